@@ -1,0 +1,16 @@
+# The toolkit's headers describe what the tracer and the stand-in talk to. Nothing of NVIDIA's is linked.
+set(locator ${PROJECT_SOURCE_DIR}/scripts/locate-toolkit)
+execute_process(COMMAND ${locator} ${PROJECT_SOURCE_DIR}/.toolkit
+                OUTPUT_VARIABLE WARPGAUGE_TOOLKIT OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT WARPGAUGE_TOOLKIT)
+  message(FATAL_ERROR "No CUDA toolkit was found. Run scripts/build, which installs one, or set CUDA_HOME.")
+endif()
+set(WARPGAUGE_NVCC ${WARPGAUGE_TOOLKIT}/bin/nvcc)
+find_path(WARPGAUGE_CUPTI_INCLUDE cupti.h REQUIRED
+          HINTS ${WARPGAUGE_TOOLKIT}/include ${WARPGAUGE_TOOLKIT}/extras/CUPTI/include)
+
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPGAUGE_TOOLKIT}/include ${WARPGAUGE_CUPTI_INCLUDE})
+
+configure_file(${locator} ${PROJECT_BINARY_DIR}/${WARPGAUGE_PRIVATE_DIR}/locate-toolkit COPYONLY)
+install(PROGRAMS ${locator} DESTINATION ${WARPGAUGE_PRIVATE_DIR})

@@ -28,6 +28,7 @@ enum class Type : std::uint8_t {
 
 enum class Space : std::uint8_t { generic, global, shared, local, constant, param };
 
+std::vector<std::string_view> split_at_dots(std::string_view text);
 Opcode opcode_named(std::string_view word);
 Type type_named(std::string_view word);  // "f32"; none if the word is no type
 std::optional<Space> space_named(std::string_view word);
@@ -58,6 +59,9 @@ struct Operand {
   std::string name;  // of a symbol; for a register, a selector such as "b0"
   std::vector<Operand> elements;
 };
+
+// The bits of an integer, float32 or float64 operand where a value of this type is wanted.
+std::uint64_t constant_bits(const Operand& constant, Type type);
 
 inline constexpr std::uint32_t no_location = ~0U;
 

@@ -15,6 +15,10 @@ namespace warpgauge::ptx {
 
 enum class Linkage : std::uint8_t { internal, visible, weak, external };
 
+constexpr std::uint64_t align_up(std::uint64_t offset, std::uint64_t alignment) {
+  return (offset + alignment - 1) / alignment * alignment;
+}
+
 // Part of an initial value that is another symbol's address.
 struct Relocation {
   std::uint64_t offset = 0;

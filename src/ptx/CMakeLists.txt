@@ -1,0 +1,1 @@
+warpgauge_library(ptx warpgauge_base)

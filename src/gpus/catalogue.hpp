@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "gpus/gpu.hpp"
+
+namespace warpgauge {
+
+inline constexpr std::string_view default_gpu = "h100-sxm";
+
+const std::vector<Gpu>& catalogue();
+
+// By id, or loosely by name: "RTX 4090", "4090" and "rtx-4090" are one card. An unknown or ambiguous name throws,
+// listing the nearest.
+const Gpu& find_gpu(std::string_view name);
+
+// The architecture with this compute capability, or else the nearest older one.
+Architecture architecture_of(int compute_capability);
+
+// Completes what a driver reports about a card with what only the catalogue knows.
+Gpu identify(Gpu reported);
+
+}  // namespace warpgauge

@@ -1,0 +1,1 @@
+warpgauge_library(model warpgauge_record)

@@ -1,0 +1,1 @@
+warpgauge_library(report warpgauge_record)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,26 +11,56 @@
 
 namespace warpgauge {
 
+inline constexpr std::uint32_t sector_bytes = 32, cache_line_bytes = 128;
+
 // What a kernel, or one of its source lines, does in one launch. Every field adds up and scales linearly.
 struct Counts {
+  // Machine instructions, estimated from the PTX that ran.
   double warp_instructions = 0;
   double thread_instructions = 0;  // over warp_instructions, this is the mean of active lanes
+
+  // The warp instructions of each pipe. Branches and the like belong to none.
+  double fp32_instructions = 0, fp64_instructions = 0, integer_instructions = 0, multiply_instructions = 0;
+  double special_instructions = 0, convert64_instructions = 0, tensor_instructions = 0, memory_instructions = 0;
   double fp16_flops = 0, fp32_flops = 0, fp64_flops = 0, tensor_flops = 0;
 
   // A request is one warp's global `ld` or `st`; its sectors are the distinct 32-byte pieces that it touches.
   double load_requests = 0, load_sectors = 0, store_requests = 0, store_sectors = 0;
-  double dram_read_bytes = 0, dram_write_bytes = 0;  // touched for the first time in the launch
+  double load_lines = 0, store_lines = 0;                    // the same in 128-byte pieces
+  double needed_load_sectors = 0, needed_store_sectors = 0;  // had each request's bytes been adjacent
+  double partial_store_sectors = 0;                          // written in part
+  double dram_read_bytes = 0, dram_write_bytes = 0;          // touched for the first time in the launch
 
-  double shared_requests = 0, bank_conflicts = 0;
+  // A pass serves one word from each bank. Conflicts are the passes beyond those that the data's size needs.
+  double shared_requests = 0, shared_passes = 0, bank_conflicts = 0;
+  double constant_replays = 0;  // addresses in a request for constant memory, beyond the first
+
+  // Collisions are the lanes whose address an earlier lane of the request has too. A sector of global memory, or a
+  // bank of shared memory, takes a pass for each of them.
   double atomic_requests = 0, atomic_collisions = 0;
-  double local_bytes = 0;
+  double global_atomic_requests = 0, global_atomic_lines = 0, global_atomic_passes = 0;
+  double shared_atomic_passes = 0;
+
+  // Local memory is interleaved: the same word of a warp's 32 threads makes one line.
+  double local_bytes = 0, local_requests = 0, local_load_lines = 0, local_store_lines = 0;
+  double local_load_sectors = 0, local_store_sectors = 0, partial_local_sectors = 0;
+
+  // Each warp's longest chain of dependent work, summed over the warps: simple arithmetic steps (a slower instruction
+  // is several), waits for shared memory, and waits for global memory, one for all loads that are in flight together.
+  double chain_steps = 0, chain_shared_waits = 0, chain_global_waits = 0, barriers = 0;
 
   // Adds `weight` times another launch's or line's counts.
   void add(const Counts& other, double weight = 1);
 };
-WARPGAUGE_FIELDS(Counts, warp_instructions, thread_instructions, fp16_flops, fp32_flops, fp64_flops, tensor_flops,
-                 load_requests, load_sectors, store_requests, store_sectors, dram_read_bytes, dram_write_bytes,
-                 shared_requests, bank_conflicts, atomic_requests, atomic_collisions, local_bytes)
+WARPGAUGE_FIELDS(Counts, warp_instructions, thread_instructions, fp32_instructions, fp64_instructions,
+                 integer_instructions, multiply_instructions, special_instructions, convert64_instructions,
+                 tensor_instructions, memory_instructions, fp16_flops, fp32_flops, fp64_flops, tensor_flops,
+                 load_requests, load_sectors, store_requests, store_sectors, load_lines, store_lines,
+                 needed_load_sectors, needed_store_sectors, partial_store_sectors, dram_read_bytes, dram_write_bytes,
+                 shared_requests, shared_passes, bank_conflicts, constant_replays, atomic_requests, atomic_collisions,
+                 global_atomic_requests, global_atomic_lines, global_atomic_passes, shared_atomic_passes, local_bytes,
+                 local_requests, local_load_lines, local_store_lines, local_load_sectors, local_store_sectors,
+                 partial_local_sectors, chain_steps, chain_shared_waits, chain_global_waits, barriers)
 
 struct LineCounts {
   Location location;
@@ -42,6 +73,9 @@ struct KernelProfile {
   Counts counts;
   std::vector<LineCounts> lines;
   double sampled_fraction = 1;  // of the blocks
+
+  // Makes this the mean of `launches` earlier launches, which it stands for now, and one more.
+  void average_in(const KernelProfile& next, std::uint64_t launches);
 };
 WARPGAUGE_FIELDS(KernelProfile, counts, lines, sampled_fraction)
 
@@ -52,5 +86,8 @@ struct KernelFault {
   std::string evidence;
 };
 WARPGAUGE_FIELDS(KernelFault, id, location, evidence)
+
+// Adds those of `more` that are of a new kind or at a new place.
+void add_faults(std::vector<KernelFault>& faults, std::span<const KernelFault> more);
 
 }  // namespace warpgauge

@@ -1,0 +1,1 @@
+warpgauge_test(toolchain warpgauge_toolchain)

@@ -32,7 +32,9 @@ function(warpgauge_helper target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   if(ARG_EXPORTS)
     cmake_path(ABSOLUTE_PATH ARG_EXPORTS BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_options(${target} PRIVATE LINKER:--version-script=${ARG_EXPORTS} LINKER:--no-undefined)
+    # With its own C++ library it cannot clash with the program's, and the probe can tell whose clock reads are whose.
+    target_link_options(${target} PRIVATE LINKER:--version-script=${ARG_EXPORTS} LINKER:--no-undefined
+                        LINKER:--gc-sections -static-libstdc++)
     set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${ARG_EXPORTS})
   endif()
   install(TARGETS ${target} RUNTIME_DEPENDENCY_SET bundled DESTINATION ${folder})

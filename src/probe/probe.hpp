@@ -37,7 +37,8 @@ void show_progress(std::string_view what, std::uint64_t done, std::uint64_t tota
 // The user pressed Ctrl-C, so long work should end.
 bool interrupted();
 
-// Called once before the process ends through exit, _exit or exec.
+// Called once before the process ends through exit or _exit. The second may come from a signal handler, so `finish`
+// must not wait for a lock.
 void before_exit(void (*finish)());
 
 // ---- The clocks

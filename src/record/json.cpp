@@ -58,6 +58,16 @@ void read(const Source& source, TimeBreakdown& time) {
   read_member("overlapped", time.overlapped_seconds);
 }
 
+// Most of a line's counts are zero, and are left out.
+Json write(const LineCounts& line) {
+  Json object = write<LineCounts>(line), counts = Json::object();
+  for (const auto& [name, value] : object["counts"].items()) {
+    if (value != 0) counts[name] = value;
+  }
+  object["counts"] = counts;
+  return object;
+}
+
 Json write(const std::vector<Span>& spans) { return pack_spans(spans); }
 
 void read(const Source& source, std::vector<Span>& spans) {

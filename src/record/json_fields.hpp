@@ -25,6 +25,7 @@ inline std::string dump(const Json& json) { return json.dump(-1, ' ', false, Jso
 Json write(double value);
 Json write(const TimeBreakdown& time);
 Json write(const std::vector<Span>& spans);
+Json write(const LineCounts& line);
 
 template <class T>
 Json write(const T& value) {

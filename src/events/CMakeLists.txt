@@ -1,0 +1,2 @@
+# Code in the user's process links this, so it uses only the record's headers and no library.
+warpgauge_library(events)

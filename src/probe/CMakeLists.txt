@@ -1,0 +1,5 @@
+warpgauge_sources(sources)
+add_library(warpgauge_probe SHARED ${sources})
+target_link_libraries(warpgauge_probe PRIVATE warpgauge_events cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(warpgauge_probe PRIVATE -Wno-ignored-attributes)
+warpgauge_helper(warpgauge_probe EXPORTS exports.map)

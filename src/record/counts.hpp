@@ -68,16 +68,72 @@ struct LineCounts {
 };
 WARPGAUGE_FIELDS(LineCounts, location, counts)
 
+// A stretch of global memory that a launch reads, or one that it writes. Sizes are in whole sectors.
+struct ArrayUse {
+  bool written = false;
+  double bytes = 0;        // distinct in the launch
+  double block_bytes = 0;  // distinct in each block, summed over the blocks
+  double reach_bytes = 0;  // between the addresses that a block uses at one time: how far apart reuse by two blocks is
+};
+WARPGAUGE_FIELDS(ArrayUse, written, bytes, block_bytes, reach_bytes)
+
+// Entry i has the sectors that a block loads again after each of its warps has brought in about 2^i other lines.
+using ReuseDistances = std::array<double, 16>;
+
+// The instructions of the blocks in one of several equal, consecutive parts of the grid, over those of the mean block.
+struct GridPart {
+  double mean = 1, heaviest = 1;
+};
+WARPGAUGE_FIELDS(GridPart, mean, heaviest)
+
+// The line of global memory that takes the most atomics.
+struct AtomicHotSpot {
+  Location location;
+  double requests = 0, passes = 0;
+  double address_passes = 0;  // those that a request spends on its most contended address there
+};
+WARPGAUGE_FIELDS(AtomicHotSpot, location, requests, passes, address_passes)
+
+// The code that keeps the most values alive, which is where the compiler spills if it must.
+struct RegisterPressure {
+  Location location;
+  double live_words = 0;
+  double word_uses = 0;  // reads and writes, by warps, of the values that are alive there for long
+};
+WARPGAUGE_FIELDS(RegisterPressure, location, live_words, word_uses)
+
+enum class MathKind : std::uint8_t { stray_double, large_angle, power, integer_division, division, accurate_function };
+WARPGAUGE_NAMES(MathKind, "stray_double", "large_angle", "power", "integer_division", "division", "accurate_function")
+
+// Arithmetic that has a cheaper form.
+struct CostlyMath {
+  MathKind kind = MathKind::stray_double;
+  Location location;  // where it costs the most
+  double uses = 0;    // by warps
+  Counts excess;      // over the cheaper form; negative where that does more
+};
+WARPGAUGE_FIELDS(CostlyMath, kind, location, uses, excess)
+
 // What the emulator learns about a launch, scaled up to the whole grid. It depends on no particular card.
 struct KernelProfile {
   Counts counts;
-  std::vector<LineCounts> lines;
-  double sampled_fraction = 1;  // of the blocks
+  std::vector<LineCounts> lines;  // in the order of the source
+  double sampled_fraction = 1;    // of the blocks
+
+  std::vector<ArrayUse> arrays;
+  ReuseDistances reuse{};
+  std::vector<GridPart> spread;  // empty if all blocks are alike
+  double chain_skew = 1;         // a block's longest chain, through its barriers, over that of its mean warp
+  AtomicHotSpot atomic_hot_spot;
+  std::vector<CostlyMath> costly_math;
+  double frame_bytes = 0;  // a thread's local memory in the PTX: whatever the compiler adds to it is spills
+  RegisterPressure pressure;
 
   // Makes this the mean of `launches` earlier launches, which it stands for now, and one more.
   void average_in(const KernelProfile& next, std::uint64_t launches);
 };
-WARPGAUGE_FIELDS(KernelProfile, counts, lines, sampled_fraction)
+WARPGAUGE_FIELDS(KernelProfile, counts, lines, sampled_fraction, arrays, reuse, spread, chain_skew, atomic_hot_spot,
+                 costly_math, frame_bytes, pressure)
 
 // Something wrong that a kernel did, as the emulator saw it.
 struct KernelFault {

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include "findings/kernel/rules.hpp"
+
+namespace warpgauge::advice {
+namespace {
+
+// Blocks that first combine their updates in shared memory reach the contended line once each.
+std::optional<Advice> in_global_memory(const Subject& subject) {
+  const AtomicHotSpot& hot = subject.profile().atomic_hot_spot;
+  const Counts& counts = subject.profile().counts;
+  const double writers = std::min(static_cast<double>(subject.group.shape.grid.volume()),
+                                  static_cast<double>(subject.occupancy().blocks_per_sm) * subject.gpu.multiprocessors);
+  if (hot.requests <= writers && hot.address_passes <= 2 * hot.requests) return std::nullopt;
+
+  Variant mended = subject.variant();
+  const double requests = std::min(writers, hot.requests), kept = requests / hot.requests;
+  constexpr double sectors_per_line = cache_line_bytes / sector_bytes;
+  const double passes = std::min(hot.passes * kept, requests * sectors_per_line);
+  mended.profile.atomic_hot_spot = {hot.location, requests, passes, requests};
+  mended.profile.counts.global_atomic_lines *= kept;
+  mended.profile.counts.global_atomic_passes *= passes / hot.passes;
+  mended.profile.counts.shared_atomic_passes += counts.global_atomic_requests;
+  return Advice{hot.location,
+                fmt::format("Its atomics queue for the same addresses: one 128-byte line takes {} updates in turn.",
+                            format_count(static_cast<std::uint64_t>(hot.passes))),
+                "Combine the updates in registers or shared memory first, and let each block add its totals once.",
+                subject.saving(mended)};
+}
+
+std::optional<Advice> in_shared_memory(const Subject& subject) {
+  const auto [location, line] = subject.worst_line([](const Counts& counts) { return counts.shared_atomic_passes; });
+  const double requests = line.atomic_requests - line.global_atomic_requests;
+  constexpr double few_collisions = 4;  // random choices among a few hundred addresses collide this much
+  if (!(requests > 0) || line.atomic_collisions < few_collisions * line.atomic_requests) return std::nullopt;
+
+  Variant mended = subject.variant();
+  Counts& counts = mended.profile.counts;
+  counts.shared_atomic_passes = counts.atomic_requests - counts.global_atomic_requests;
+  return Advice{
+      location,
+      fmt::format("In each atomic on shared memory, {} lanes wait for another that has the same address.",
+                  format_mean(line.atomic_collisions / line.atomic_requests)),
+      "Combine the updates in registers or with __shfl_down_sync first, or keep several copies of the counters.",
+      subject.saving(mended)};
+}
+
+}  // namespace
+
+std::optional<Advice> atomic_contention(const Subject& subject) {
+  const std::optional<Advice> global = in_global_memory(subject), shared = in_shared_memory(subject);
+  return !global || (shared && shared->saves > global->saves) ? shared : global;
+}
+
+}  // namespace warpgauge::advice

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include "findings/kernel/rules.hpp"
+
+namespace warpgauge::advice {
+namespace {
+
+// Rows that merely start off a sector's edge take up to half as many sectors again.
+constexpr double scattered_ratio = 1.6;
+
+// The fields for loads, or those for stores.
+struct Direction {
+  bool writes;
+  double Counts::* requests;
+  double Counts::* sectors;
+  double Counts::* needed;
+  double Counts::* lines;
+
+  double excess(const Counts& counts) const {
+    return counts.*sectors > scattered_ratio * counts.*needed ? counts.*sectors - counts.*needed : 0;
+  }
+};
+
+constexpr Direction loads{false, &Counts::load_requests, &Counts::load_sectors, &Counts::needed_load_sectors,
+                          &Counts::load_lines};
+constexpr Direction stores{true, &Counts::store_requests, &Counts::store_sectors, &Counts::needed_store_sectors,
+                           &Counts::store_lines};
+
+// Adjacent accesses move no more bytes than they use, and leave nothing of a sector to come back for.
+void coalesce(KernelProfile& profile, const Direction& direction) {
+  constexpr double sectors_per_line = cache_line_bytes / sector_bytes;
+  Counts& counts = profile.counts;
+  const double before = counts.*direction.sectors;
+  for (const LineCounts& line : profile.lines) {
+    if (direction.excess(line.counts) == 0) continue;
+    counts.*direction.sectors -= direction.excess(line.counts);
+    counts.*direction.lines -=
+        line.counts.*direction.lines -
+        std::max(line.counts.*direction.requests, line.counts.*direction.needed / sectors_per_line);
+    if (direction.writes) counts.partial_store_sectors -= line.counts.partial_store_sectors;
+  }
+  if (counts.*direction.sectors == before) return;
+
+  double fetched = 0;
+  for (const ArrayUse& array : profile.arrays) fetched += array.written == direction.writes ? array.block_bytes : 0;
+  const double kept = std::min(1.0, sector_bytes * counts.*direction.sectors / fetched);
+  for (ArrayUse& array : profile.arrays) {
+    if (array.written != direction.writes) continue;
+    array.block_bytes *= kept;
+    array.bytes = std::min(array.bytes, array.block_bytes);
+  }
+  if (!direction.writes) profile.reuse = {};
+}
+
+}  // namespace
+
+std::optional<Advice> uncoalesced(const Subject& subject) {
+  Variant with_loads = subject.variant(), with_stores = with_loads;
+  coalesce(with_loads.profile, loads);
+  coalesce(with_stores.profile, stores);
+  const auto excess_of = [&](const Direction& direction) {
+    return subject.worst_line([&](const Counts& line) { return direction.excess(line); });
+  };
+  const bool blames_stores = loads.excess(excess_of(loads).counts) == 0 ||
+                             subject.predict(with_stores).seconds < subject.predict(with_loads).seconds;
+  const Direction& blamed = blames_stores ? stores : loads;
+  const auto [location, line] = excess_of(blamed);
+  if (blamed.excess(line) == 0) return std::nullopt;
+
+  coalesce(with_loads.profile, stores);
+  return Advice{
+      location,
+      fmt::format("Its {} take {} sectors a request where {} would do.", blamed.writes ? "stores" : "loads",
+                  format_mean(line.*blamed.sectors / line.*blamed.requests),
+                  format_mean(line.*blamed.needed / line.*blamed.requests)),
+      "Make neighbouring threads use neighbouring addresses: swap the indices, keep one array for each field, "
+      "or stage a tile in shared memory.",
+      subject.saving(with_loads)};
+}
+
+}  // namespace warpgauge::advice

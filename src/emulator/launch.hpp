@@ -35,6 +35,9 @@ struct Fault {
   std::optional<Region> nearest;
 };
 
+// "reduce.cu:14, PTX line 52", by the outermost source line.
+std::string describe_place(const Kernel& kernel, InstructionId instruction);
+
 // One sentence with the cause, the thread, the source line and the PTX line.
 std::string describe(const Kernel& kernel, const Fault& fault);
 

@@ -35,14 +35,24 @@ struct MemoryAccess {
   LaneMask lanes = 0;       // never empty; lanes that are out of bounds are left out
   std::uint32_t bytes = 0;  // for each lane: 16 for ld.v4.f32
 
-  // With no `addresses`, lane i is at base + i * stride, where stride is 0 (uniform) or `bytes` (contiguous).
-  // Otherwise there are 32, of which those outside `lanes` mean nothing.
+  // The addresses come in one of three forms. Entries for lanes outside `lanes` mean nothing, except as noted.
   // Shared addresses are offsets in the block's window, local ones in the thread's own stack.
+  // Regular: lane i is at base + i * stride, where stride is 0 (uniform) or `bytes` (contiguous).
   Address base = 0;
   std::uint32_t stride = 0;
+
+  // Rare: 32 whole addresses, where lanes lie in several allocations or some are out of bounds.
   const Address* addresses = nullptr;
 
-  Address address(std::uint32_t lane) const { return addresses ? addresses[lane] : base + Address{lane} * stride; }
+  // Otherwise lane i is at base + offsets[i]. `base` is the lowest address, and inactive lanes have offset 0.
+  const std::uint32_t* offsets = nullptr;
+  std::uint32_t span = 0;     // the largest offset
+  std::uint64_t pattern = 0;  // one observer's accesses with the same number have the same lanes, bytes and offsets
+
+  bool is_regular() const { return addresses == nullptr && offsets == nullptr; }
+  Address address(std::uint32_t lane) const {
+    return offsets ? base + offsets[lane] : addresses ? addresses[lane] : base + Address{lane} * stride;
+  }
 };
 
 // How often warps reached an instruction, and their active lanes summed. A false guard still counts as active.
@@ -58,7 +68,8 @@ class Observer {
   virtual void on_block_begin(const BlockInfo& /*block*/) {}
   virtual void on_access(const BlockInfo& /*block*/, const MemoryAccess& /*access*/) {}
 
-  // A barrier opened, or an mbarrier finished a phase. Bit w of `warps` is set for each warp that it orders.
+  // A barrier opened, or an mbarrier finished a phase. Bit w of `warps` is set for each warp that it orders,
+  // which for a barrier of the whole block includes those that have exited.
   virtual void on_barrier(const BlockInfo& /*block*/, std::uint32_t /*warps*/) {}
 
   // Not called for a block that a fault or a cancel cut short.

@@ -23,7 +23,6 @@ struct InstructionSite {
 };
 
 struct Code;
-class Symbols;
 
 // A kernel decoded for execution. It lives as long as its Program.
 struct Kernel {

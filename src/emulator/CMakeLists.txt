@@ -1,0 +1,10 @@
+find_library(HIGHWAY_LIBRARY hwy REQUIRED)
+warpgauge_library(emulator warpgauge_ptx ${HIGHWAY_LIBRARY})
+
+# A slot holds floats at one moment and integers the next, and a multiply-add is fused only where PTX says so.
+target_compile_options(warpgauge_emulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+# The loops over 32 lanes must be vectorised and unrolled, and must not become calls to memcpy.
+file(GLOB lane_loops CONFIGURE_DEPENDS lanes/*.cpp)
+set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS
+  "$<$<CONFIG:Release,RelWithDebInfo>:-O3>;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")

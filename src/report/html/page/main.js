@@ -1,0 +1,47 @@
+// Puts the page together. A section with nothing to show returns nothing, and leaves no trace.
+
+function showReport() {
+  document.title = `${report.headline} · warpgauge`;
+  followTheme();
+  const main = make("main");
+  const links = make("nav", { ariaLabel: "Sections" });
+  const brand = make("a.brand", { href: "#summary" }, "warpgauge");
+  const badge = report.gpus.length > 0 && originBadge();
+  document.body.append(make("div.top", make("div", brand, links, badge, themeButton())), main);
+  main.append(summarySection());
+  const sections = {
+    Findings: findingsSection,
+    Time: breakdownSection,
+    Timeline: timelineSection,
+    Kernels: kernelsSection,
+    Source: sourceSection,
+    Roofline: rooflineSection,
+    Copies: copiesSection,
+    Ranges: rangesSection,
+    Calls: callsSection,
+    Run: factsSection,
+  };
+  for (const [name, build] of Object.entries(sections)) {
+    const element = build();
+    if (!element) continue;
+    main.append(element);
+    links.append(make("a", { href: `#${element.id}` }, name));
+  }
+  request("theme");
+}
+
+function setTheme(dark) {
+  document.documentElement.classList.toggle("dark", dark);
+  request("theme");
+}
+
+function followTheme() {
+  const preference = matchMedia("(prefers-color-scheme: dark)");
+  preference.onchange = () => setTheme(preference.matches);
+  setTheme(preference.matches);
+}
+
+function themeButton() {
+  const toggle = button("", () => setTheme(!document.documentElement.classList.contains("dark")), "button.theme");
+  return Object.assign(toggle, { title: "Light or dark", ariaLabel: "Switch between light and dark" });
+}

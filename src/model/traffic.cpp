@@ -55,11 +55,9 @@ Traffic traffic_of(const Machine& machine, const Residency& residency, const Ker
       std::min(residency.warps_per_sm() * residency.active_sms, residency.blocks * residency.warps_per_block);
   const double local_bytes_per_warp = counts.local_requests > 0 ? residency.local_bytes * warp_size : 0;
   const double local_bytes = local_bytes_per_warp * card_warps;
-  double footprint = local_bytes;
-  for (const ArrayUse& array : profile.arrays) footprint += array.bytes;
 
   // A launch usually follows another, or a copy, that left its data in L2 if it fits.
-  const double cold = evicted(footprint, machine.l2_bytes);
+  const double cold = evicted(profile.footprint_bytes + local_bytes, machine.l2_bytes);
   double l1_fill = 0, dram_read = 0, dram_write = 0;
   for (const ArrayUse& array : profile.arrays) {
     const double again = std::max(array.block_bytes - array.bytes, 0.0);

@@ -89,6 +89,7 @@ void KernelProfile::average_in(const KernelProfile& next, std::uint64_t launches
   blend.by_key(lines, next.lines, &LineCounts::location);
   blend(sampled_fraction, next.sampled_fraction);
   blend(arrays, next.arrays);
+  blend(footprint_bytes, next.footprint_bytes);
   for (std::size_t i = 0; i < reuse.size(); ++i) blend(reuse[i], next.reuse[i]);
   blend(spread, next.spread);
   blend(chain_skew, next.chain_skew);

@@ -121,6 +121,7 @@ struct KernelProfile {
   double sampled_fraction = 1;    // of the blocks
 
   std::vector<ArrayUse> arrays;
+  double footprint_bytes = 0;  // of them all, counting once what is both read and written
   ReuseDistances reuse{};
   std::vector<GridPart> spread;  // empty if all blocks are alike
   double chain_skew = 1;         // a block's longest chain, through its barriers, over that of its mean warp
@@ -132,8 +133,8 @@ struct KernelProfile {
   // Makes this the mean of `launches` earlier launches, which it stands for now, and one more.
   void average_in(const KernelProfile& next, std::uint64_t launches);
 };
-WARPGAUGE_FIELDS(KernelProfile, counts, lines, sampled_fraction, arrays, reuse, spread, chain_skew, atomic_hot_spot,
-                 costly_math, frame_bytes, pressure)
+WARPGAUGE_FIELDS(KernelProfile, counts, lines, sampled_fraction, arrays, footprint_bytes, reuse, spread, chain_skew,
+                 atomic_hot_spot, costly_math, frame_bytes, pressure)
 
 // Something wrong that a kernel did, as the emulator saw it.
 struct KernelFault {

@@ -1,0 +1,1 @@
+warpgauge_library(counts warpgauge_emulator warpgauge_record)

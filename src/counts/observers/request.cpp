@@ -1,0 +1,139 @@
+#include "counts/observers/request.hpp"
+
+#include <algorithm>
+
+namespace warpgauge::counts {
+namespace {
+
+using emulator::Address;
+using emulator::all_lanes;
+using emulator::LaneMask;
+using emulator::MemoryAccess;
+
+constexpr std::uint32_t words_per_sector = sector_bytes / word_bytes;
+
+// Bits first to last.
+std::uint32_t bit_range(std::uint64_t first, std::uint64_t last) { return (~0U << first) & (~0U >> (31 - last)); }
+
+std::uint32_t word_in_line(Address address) { return address / word_bytes % warp_size; }
+
+std::uint32_t passes_of(const Lines& lines) {
+  std::uint32_t banks = 0, repeated = 0;
+  for (const Touch& touch : lines.touches()) {
+    repeated |= banks & touch.words;
+    banks |= touch.words;
+  }
+  if (repeated == 0) return banks != 0 ? 1 : 0;
+  std::array<std::uint8_t, warp_size> words{};
+  for (const Touch& touch : lines.touches())
+    each_bit(touch.words & repeated, [&](std::uint32_t bank) { ++words[bank]; });
+  return std::ranges::max(words);
+}
+
+}  // namespace
+
+inline void Lines::add(std::uint64_t line, std::uint32_t words) {
+  const std::uint64_t bit = std::uint64_t{1} << (line * 0x9E3779B97F4A7C15 >> 58);
+  if ((filter_ & bit) != 0) {
+    for (std::uint32_t i = size_; i-- > 0;) {
+      if (touches_[i].line != line) continue;
+      touches_[i].words |= words;
+      return;
+    }
+  }
+  filter_ |= bit;
+  if (size_ < touches_.size()) touches_[size_++] = {line, words};
+}
+
+inline void Lines::add_bytes(Address first, std::uint64_t bytes) {
+  const Address last = first + bytes - 1;
+  std::uint32_t from = word_in_line(first);
+  for (std::uint64_t line = first / cache_line_bytes; line != last / cache_line_bytes; ++line, from = 0) {
+    add(line, ~0U << from);
+  }
+  add(last / cache_line_bytes, bit_range(from, word_in_line(last)));
+}
+
+Lines::Lines(const MemoryAccess& access, LaneMask lanes, std::uint32_t bytes) {
+  if (lanes == 0) return;
+  const std::uint32_t first = std::countr_zero(lanes);
+  const bool unbroken = ((lanes >> first) & ((lanes >> first) + 1)) == 0;
+  if (access.addresses == nullptr && (access.stride == 0 || (unbroken && access.stride == bytes))) {
+    add_bytes(access.address(first), (std::bit_width(lanes) - 1 - first) * access.stride + bytes);
+    return;
+  }
+  // Accesses are aligned, so each lane stays in one line, which is usually its neighbour's.
+  const std::uint32_t lane_words = bit_range(0, std::min(bytes - 1, cache_line_bytes - 1) / word_bytes);
+  Touch run{access.address(first) / cache_line_bytes, 0};
+  each_bit(lanes, [&](std::uint32_t lane) {
+    const Address address = access.address(lane);
+    if (address / cache_line_bytes != run.line) {
+      add(run.line, run.words);
+      run = {address / cache_line_bytes, 0};
+    }
+    run.words |= lane_words << word_in_line(address);
+  });
+  add(run.line, run.words);
+}
+
+Lines Lines::in_local_memory(const MemoryAccess& access) {
+  Lines lines;
+  const auto add_words = [&](Address address, LaneMask lanes) {
+    for (Address at = address; at < address + access.bytes; at += word_bytes) lines.add(at / word_bytes, lanes);
+  };
+  if (access.addresses == nullptr && access.stride == 0) {
+    add_words(access.base, access.lanes);
+  } else {
+    each_bit(access.lanes, [&](std::uint32_t lane) { add_words(access.address(lane), 1U << lane); });
+  }
+  return lines;
+}
+
+// A pass delivers 128 bytes, so wide accesses go by half or quarter warps, unless the whole warp wants so little that
+// one pass fetches it; a lane then still receives only 8 bytes a cycle.
+Passes bank_passes(const MemoryAccess& access, std::uint32_t bytes) {
+  const std::uint32_t least = std::max(bytes / 8, 1U);
+  if (access.addresses == nullptr && (access.stride == 0 || bytes <= word_bytes)) return {least, least};
+  const std::uint32_t whole = passes_of(Lines(access, access.lanes, bytes));
+  if (bytes <= word_bytes) return {whole, 1};
+  if (whole == 1) return {least, least};
+  const std::uint32_t group = std::max(cache_line_bytes / bytes, 1U);
+  Passes passes;
+  for (std::uint32_t first = 0; first < warp_size; first += group) {
+    const LaneMask lanes = access.lanes & (all_lanes >> (warp_size - group) << first);
+    passes.taken += passes_of(Lines(access, lanes, bytes));
+    passes.needed += lanes != 0 ? 1 : 0;
+  }
+  return passes;
+}
+
+Contenders::Contenders(const MemoryAccess& access, bool aggregated) {
+  each_bit(access.lanes, [&](std::uint32_t lane) {
+    const Address address = access.address(lane);
+    Line* line = std::ranges::find(lines_.data(), lines_.data() + size_, address / cache_line_bytes, &Line::line);
+    if (line == lines_.data() + size_) lines_[size_++] = {address / cache_line_bytes, {}};
+    std::uint8_t& lanes = line->lanes[word_in_line(address)];
+    collisions_ += lanes != 0 ? 1 : 0;
+    lanes = aggregated ? 1 : lanes + 1;
+  });
+}
+
+std::uint32_t Contenders::Line::passes() const {
+  std::uint32_t passes = 0;
+  for (std::uint32_t first = 0; first < warp_size; first += words_per_sector) {
+    passes += std::ranges::max(std::span(lanes).subspan(first, words_per_sector));
+  }
+  return passes;
+}
+
+std::uint32_t Contenders::Line::most() const { return std::ranges::max(lanes); }
+
+std::uint32_t Contenders::bank_passes() const {
+  Line banks{};
+  for (const Line& line : lines()) {
+    for (std::uint32_t bank = 0; bank < warp_size; ++bank) banks.lanes[bank] += line.lanes[bank];
+  }
+  return banks.most();
+}
+
+}  // namespace warpgauge::counts

@@ -1,0 +1,209 @@
+#include "counts/profile.hpp"
+
+#include <cmath>
+#include <map>
+
+namespace warpgauge::counts {
+namespace {
+
+using emulator::Executions;
+using emulator::InstructionId;
+
+constexpr std::size_t most_lines = 200;
+
+void round_all(Counts& counts) {
+  each_field(counts, [](const char*, double& value) { value = std::round(value); });
+}
+
+Executions executions_of(const Sample& sample, const std::array<std::pair<const Tally*, double>, 2>& strata,
+                         InstructionId id) {
+  if (sample.edges.blocks() == 0 && strata[1].second == 1) return sample.inner.executions[id];
+  double warps = 0, lanes = 0;
+  for (const auto& [tally, weight] : strata) {
+    warps += weight * static_cast<double>(tally->executions[id].warps);
+    lanes += weight * static_cast<double>(tally->executions[id].lanes);
+  }
+  return {static_cast<std::uint64_t>(std::llround(warps)), static_cast<std::uint64_t>(std::llround(lanes))};
+}
+
+// Adds up the instructions by source line, and by kind of costly math.
+class Accountant {
+ public:
+  Accountant(const Sample& sample, std::vector<double> site_bytes)
+      : listing_(sample.listing),
+        strata_(sample.strata()),
+        site_bytes_(std::move(site_bytes)),
+        lines_(listing_.lines.size()),
+        spill_uses_(listing_.lines.size()) {
+    for (InstructionId id = 0; id < listing_.entries.size(); ++id)
+      executions_.push_back(executions_of(sample, strata_, id));
+    for (InstructionId id = 0; id < listing_.entries.size(); ++id) {
+      const Entry& entry = listing_.entries[id];
+      if (executions_[entry.issued_with].warps == 0) continue;
+      add_instruction(id, lines_[entry.line]);
+      if (entry.costly) add_excess(id, math_[*entry.costly]);
+      if (entry.crowded) spill_uses_[entry.line] += entry.long_lived_uses * static_cast<double>(executions_[id].warps);
+    }
+  }
+
+  void fill(KernelProfile& profile) {
+    for (std::size_t line = 0; line < lines_.size(); ++line) {
+      profile.counts.add(lines_[line]);
+      profile.pressure.word_uses += spill_uses_[line];
+      if (lines_[line].warp_instructions == 0) continue;
+      round_all(lines_[line]);
+      if (listing_.lines[line].known()) profile.lines.push_back({listing_.lines[line], lines_[line]});
+    }
+    round_all(profile.counts);
+    profile.pressure.live_words = listing_.live_words;
+    profile.pressure.location = listing_.lines[std::ranges::max_element(spill_uses_) - spill_uses_.begin()];
+    for (auto& [kind, math] : math_) {
+      round_all(math.excess);
+      const auto worst = std::ranges::max_element(math.by_line, {}, [](const auto& line) { return line.second; });
+      profile.costly_math.push_back({kind, listing_.lines[worst->first], math.uses, math.excess});
+    }
+  }
+
+ private:
+  struct Math {
+    Counts excess;
+    double uses = 0;
+    std::map<std::uint32_t, double> by_line;
+  };
+
+  void add_instruction(InstructionId id, Counts& counts) const {
+    const Entry& entry = listing_.entries[id];
+    const auto warps = static_cast<double>(executions_[id].warps);
+    entry.work.add_to(counts, executions_[entry.issued_with]);
+    entry.flops.add_to(counts, executions_[id]);
+    counts.chain_steps += warps * entry.chain.steps;
+    counts.chain_shared_waits += warps * entry.chain.shared_waits;
+    counts.chain_global_waits += warps * entry.chain.global_waits;
+    counts.barriers += entry.barrier ? warps : 0;
+    if (entry.site == 0) return;
+    bool written = false;
+    for (const auto& [tally, weight] : strata_) {
+      counts.add(tally->sites[entry.site].counts, weight);
+      written |= tally->sites[entry.site].reach.written;
+    }
+    (written ? counts.dram_write_bytes : counts.dram_read_bytes) += site_bytes_[entry.site];
+  }
+
+  void add_excess(InstructionId id, Math& math) const {
+    const Entry& entry = listing_.entries[id];
+    const Executions& executions = executions_[entry.issued_with];
+    if (entry.costly == MathKind::large_angle) {
+      add_instruction(id, math.excess);
+    } else {
+      entry.excess.add_to(math.excess, executions);
+    }
+    math.uses = std::max(math.uses, static_cast<double>(executions.warps));
+    math.by_line[entry.line] += (entry.excess.issue + entry.excess.fp64) * static_cast<double>(executions.warps);
+  }
+
+  const Listing& listing_;
+  std::array<std::pair<const Tally*, double>, 2> strata_;
+  std::vector<double> site_bytes_;
+  std::vector<Executions> executions_;
+  std::vector<Counts> lines_;
+  std::vector<double> spill_uses_;  // by line
+  std::map<MathKind, Math> math_;
+};
+
+// Most of an instruction's steps are off the critical path, so the chains shrink as the instruction stream does.
+void shorten_chains(KernelProfile& profile) {
+  for (CostlyMath& math : profile.costly_math) {
+    if (math.kind == MathKind::large_angle) continue;
+    const double share = math.excess.warp_instructions / profile.counts.warp_instructions;
+    math.excess.chain_steps = std::round(share * profile.counts.chain_steps);
+  }
+}
+
+void keep_heaviest(std::vector<LineCounts>& lines) {
+  if (lines.size() <= most_lines) return;
+  std::ranges::nth_element(lines, lines.begin() + most_lines, std::greater{}, [](const LineCounts& line) {
+    const Counts& counts = line.counts;
+    return counts.warp_instructions + counts.load_sectors + counts.store_sectors + counts.shared_passes;
+  });
+  lines.resize(most_lines);
+  std::ranges::sort(lines, {}, &LineCounts::location);
+}
+
+double in_hundredths(double value) { return std::round(100 * value) / 100; }
+
+std::vector<GridPart> spread_of(const Sample& sample) {
+  constexpr double alike = 1.2;
+  auto parts = sample.inner.parts;
+  double mean = 0;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    parts[i].add(sample.edges.parts[i]);
+    for (const auto& [tally, weight] : sample.strata())
+      mean += weight * static_cast<double>(tally->parts[i].instructions);
+  }
+  mean /= static_cast<double>(sample.shape.grid.volume());
+  std::vector<GridPart> spread;
+  for (const PartTally& part : parts) {
+    const auto relative = [&](std::uint64_t instructions, std::uint64_t blocks) {
+      return part.blocks == 0 ? 1
+                              : in_hundredths(static_cast<double>(instructions) / static_cast<double>(blocks) / mean);
+    };
+    spread.push_back({relative(part.instructions, part.blocks), relative(part.heaviest, 1)});
+  }
+  if (!(std::ranges::max(spread, {}, &GridPart::heaviest).heaviest > alike)) spread.clear();
+  return spread;
+}
+
+double chain_skew_of(const Sample& sample, const Counts& counts) {
+  double excess = 0;
+  for (const auto& [tally, weight] : sample.strata()) {
+    if (tally->traced_blocks == 0) continue;
+    excess +=
+        weight * static_cast<double>(tally->blocks()) * tally->chain_excess / static_cast<double>(tally->traced_blocks);
+  }
+  const Chain all{static_cast<float>(counts.chain_steps), static_cast<float>(counts.chain_shared_waits),
+                  static_cast<float>(counts.chain_global_waits)};
+  const double mean = all.length() / static_cast<double>(sample.shape.warps_per_block());
+  return mean > 0 ? in_hundredths(1 + excess / mean) : 1;
+}
+
+// A line that several of the sampled blocks went to is one that the others go to as well.
+AtomicHotSpot hot_spot_of(const Sample& sample) {
+  const auto strata = sample.strata();
+  const auto& [tally, weight] = sample.inner.atomic_lines.empty() ? strata[0] : strata[1];
+  AtomicHotSpot hottest;
+  for (const auto& [line, atomics] : tally->atomic_lines) {
+    const bool shared = atomics.several_blocks || (tally != &sample.edges && sample.edges.atomic_lines.contains(line));
+    const double scale = shared ? weight : 1;
+    const auto scaled = [&](std::uint64_t count) { return std::round(scale * static_cast<double>(count)); };
+    if (scaled(atomics.passes) <= hottest.passes) continue;
+    hottest = {sample.listing.location(atomics.instruction), scaled(atomics.requests), scaled(atomics.passes),
+               scaled(atomics.address_passes)};
+  }
+  return hottest;
+}
+
+}  // namespace
+
+std::array<std::pair<const Tally*, double>, 2> Sample::strata() const {
+  const auto all = static_cast<double>(shape.grid.volume());
+  const auto outer = static_cast<double>(edges.blocks()), others = static_cast<double>(inner.blocks());
+  if (others == 0) return {{{&edges, all / outer}, {&inner, 0}}};
+  return {{{&edges, 1}, {&inner, (all - outer) / others}}};
+}
+
+KernelProfile profile_of(const Sample& sample, emulator::DeviceMemory& memory) {
+  KernelProfile profile;
+  profile.sampled_fraction = static_cast<double>(sample.edges.blocks() + sample.inner.blocks()) /
+                             static_cast<double>(sample.shape.grid.volume());
+  profile.frame_bytes = sample.listing.kernel.local_bytes;
+  if (sample.listing.entries.empty()) return profile;
+  Accountant(sample, find_arrays(sample, memory, profile)).fill(profile);
+  shorten_chains(profile);
+  keep_heaviest(profile.lines);
+  profile.spread = spread_of(sample);
+  profile.chain_skew = chain_skew_of(sample, profile.counts);
+  profile.atomic_hot_spot = hot_spot_of(sample);
+  return profile;
+}
+
+}  // namespace warpgauge::counts

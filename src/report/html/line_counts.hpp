@@ -11,7 +11,7 @@ struct KernelLines {
 };
 
 struct Annotations {
-  static constexpr std::size_t max_lines = 2500;  // what a page under 5 MB has room for
+  static constexpr std::size_t max_lines = 2000;  // what a page under 5 MB has room for
 
   std::vector<KernelLines> kernels;
   std::uint64_t omitted_lines = 0;

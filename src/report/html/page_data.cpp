@@ -1,5 +1,7 @@
 #include "report/html/page_data.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
@@ -139,16 +141,34 @@ Json phase_data(const TimeBreakdown& time) {
   return phases;
 }
 
+// A column of numbers as letters, five bits to a letter, low bits first. A number's last letter is below '_'.
+template <class Select>
+std::string column_of(const std::vector<Span>& spans, Select select) {
+  constexpr int base = 32, first_letter = '?';
+  std::string letters;
+  for (const Span& span : spans) {
+    auto value = std::max<std::int64_t>(0, std::invoke(select, span));
+    for (; value >= base; value /= base) letters += static_cast<char>(first_letter + base + value % base);
+    letters += static_cast<char>(first_letter + value);
+  }
+  return letters;
+}
+
+// A span comes before those that lie inside it.
 Json timeline_data(const Timeline& timeline) {
-  const auto column = [&](auto value_of) { return list_of(timeline.spans, value_of); };
+  std::vector<Span> spans = timeline.spans;
+  std::ranges::stable_sort(spans, {}, [](const Span& span) { return std::pair(span.start, -span.duration); });
   Nanoseconds previous = 0;
+  const auto step = [&](const Span& span) {
+    return span.start - std::exchange(previous, std::max(previous, span.start));
+  };
   Json data = fields_except(timeline, {"spans"});
-  data["lane"] = column([](const Span& span) { return span.lane; });
-  data["label"] = column([](const Span& span) { return span.label; });
-  data["step"] = column([&](const Span& span) { return span.start - std::exchange(previous, span.start); });
-  data["duration"] = column([](const Span& span) { return span.duration; });
-  data["idle"] = column([](const Span& span) { return span.duration - span.busy; });
-  data["count"] = column([](const Span& span) { return span.count; });
+  data["lane"] = column_of(spans, &Span::lane);
+  data["label"] = column_of(spans, &Span::label);
+  data["step"] = column_of(spans, step);
+  data["duration"] = column_of(spans, &Span::duration);
+  data["idle"] = column_of(spans, [](const Span& span) { return span.duration - span.busy; });
+  data["count"] = column_of(spans, &Span::count);
   return data;
 }
 

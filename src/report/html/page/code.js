@@ -16,7 +16,9 @@ const quotedFiles = new Map();
 function quotedLines(file) {
   if (!quotedFiles.has(file)) {
     const excerpts = report.sources.filter((excerpt) => excerpt.file === file);
-    const numbered = excerpts.flatMap(({ first_line, lines }) => lines.map((text, index) => [first_line + index, text]));
+    const numbered = excerpts.flatMap(({ first_line, lines }) =>
+      lines.map((text, index) => [first_line + index, text]),
+    );
     quotedFiles.set(file, new Map(numbered));
   }
   return quotedFiles.get(file);
@@ -36,7 +38,10 @@ function colouredCode(text) {
 function locationLink(location) {
   const text = formatLocation(location);
   if (!quotedLines(location.file).has(location.line)) return text && make("span.name", { title: location.file }, text);
-  return Object.assign(button(text, () => request("line", location), "button.link.name"), { title: location.file });
+  return Object.assign(
+    button(text, () => request("line", location), "button.link.name"),
+    { title: location.file },
+  );
 }
 
 // The lines around a location, or nothing if the record does not quote it.

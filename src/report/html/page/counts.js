@@ -1,14 +1,14 @@
 // What the emulator's counts mean, for a launch shape and for a source line.
 
 const pipes = {
-  fp32_instructions: "FP32",
-  fp64_instructions: "FP64",
-  integer_instructions: "Integer",
-  multiply_instructions: "Integer multiply",
-  special_instructions: "Special functions",
-  convert64_instructions: "64-bit conversion",
-  tensor_instructions: "Tensor",
-  memory_instructions: "Memory",
+  fp32_instructions: "FP32 pipe",
+  fp64_instructions: "FP64 pipe",
+  integer_instructions: "Integer pipe",
+  multiply_instructions: "Multiply pipe",
+  special_instructions: "Special pipe",
+  convert64_instructions: "Conversion pipe",
+  tensor_instructions: "Tensor pipe",
+  memory_instructions: "Memory pipe",
 };
 
 function dramBytes(counts) {
@@ -28,14 +28,17 @@ function countFacts(group) {
   const seconds = meanSeconds(group);
   const amount = (value, unit = "") => value > 0 && formatAmount(value) + unit;
   const bytes = (value) => value > 0 && formatBytes(value);
-  const perRequest = (value, requests, unit) => `, ${formatAmount(value / requests)} ${unit} each`;
-  const accesses = (name, requests, value, unit) => [name, amount(requests), perRequest(value, requests, unit)];
-  const needed = (value, requests) => make("span.note", ` (${formatAmount(value / requests)} needed)`);
+  const each = (value, requests, unit) => make("small", `${formatAmount(value / requests)} ${unit}`);
+  const accesses = (name, requests, value, unit) => [
+    name,
+    amount(requests, " requests"),
+    each(value, requests, `${unit} each`),
+  ];
   const sectors = (name, requests, taken, least) => [
     ...accesses(name, requests, taken, "sectors"),
-    least > 0 && least < taken && needed(least, requests),
+    least > 0 && least < taken && each(least, requests, "would do"),
   ];
-  const flops = (name, value) => [name, amount(value), ", ", timed(formatFlopRate(value / seconds))];
+  const flops = (name, value) => [name, amount(value), make("small", timed(formatFlopRate(value / seconds)))];
   return [
     factList("Memory", [
       sectors("Global loads", counts.load_requests, counts.load_sectors, counts.needed_load_sectors),
@@ -54,14 +57,17 @@ function countFacts(group) {
       flops("FP32 FLOPs", counts.fp32_flops),
       flops("FP64 FLOPs", counts.fp64_flops),
       flops("Tensor FLOPs", counts.tensor_flops),
+      ...pipeRows(counts),
     ]),
-    factList("Instructions by pipe", pipeRows(counts)),
   ];
 }
 
 function pipeRows(counts) {
-  const shares = Object.entries(pipes).map(([field, name]) => ({ name, share: counts[field] / counts.warp_instructions }));
-  const rest = { name: "Branches and others", share: 1 - sum(shares, ({ share }) => share) };
+  const shares = Object.entries(pipes).map(([field, name]) => ({
+    name,
+    share: counts[field] / counts.warp_instructions,
+  }));
+  const rest = { name: "Branches, other", share: 1 - sum(shares, ({ share }) => share) };
   return [...shares.sort((a, b) => b.share - a.share), rest]
     .filter(({ share }) => share > 1e-4)
     .map(({ name, share }) => [name, make("span.with-bar", bar(share, "kernels", false), formatPercent(share))]);

@@ -12,8 +12,22 @@ function unpackReport(text) {
   return unpack(data);
 }
 
+function unpackColumn(letters) {
+  const [base, firstLetter] = [32, "?".charCodeAt(0)];
+  const values = [];
+  for (let i = 0, value = 0, weight = 1; i < letters.length; ++i) {
+    const digit = letters.charCodeAt(i) - firstLetter;
+    value += (digit % base) * weight;
+    weight *= base;
+    if (digit >= base) continue;
+    values.push(value);
+    [value, weight] = [0, 1];
+  }
+  return values;
+}
+
 const report = unpackReport(document.getElementById("data").textContent);
-const emulated = report.origin === "emulated";
+const emulated = report.origin === "emulated" && report.gpus.length > 0;
 const kernelsByName = new Map(report.kernels.map((kernel) => [kernel.name, kernel]));
 const findingsByKernel = groupBy(report.findings, (finding) => finding.kernel);
 

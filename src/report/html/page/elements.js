@@ -24,7 +24,10 @@ function button(text, onclick, selector = "button") {
 }
 
 function choice(label, texts, onChoose) {
-  const select = make("select", texts.map((text) => make("option", text)));
+  const select = make(
+    "select",
+    texts.map((text) => make("option", text)),
+  );
   select.onchange = () => onChoose(select.selectedIndex);
   return make("label.choice", label, select);
 }

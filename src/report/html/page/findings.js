@@ -30,7 +30,8 @@ function findingTag(finding) {
 function findingCard(finding) {
   const kernel = kernelsByName.get(finding.kernel);
   const subject = make("b.name", { title: finding.kernel }, kernel?.short_name ?? (finding.kernel || "whole program"));
-  const saves = finding.saves_seconds > 0 && make("span.saves", "saves ", time(finding.saves_seconds, true), ", predicted");
+  const saves =
+    finding.saves_seconds > 0 && make("span.saves", "saves ", time(finding.saves_seconds, true), ", predicted");
   const heading = make("h3", finding.fault && make("span.fault-mark", "Fault"), findingTag(finding), subject, saves);
   const spans = finding.kernel ? { kernel: finding.kernel } : { phase: phaseOfFinding.get(finding.id) };
   const quoted = sourceQuote(finding.source);
@@ -40,8 +41,8 @@ function findingCard(finding) {
     kernel && button("Kernel details", () => request("kernel", kernel)),
     !quoted && locationLink(finding.source),
   );
-  const fix = finding.fix && make("p.fix", make("b", "Fix "), finding.fix);
-  const text = make("div.finding-text", make("p", finding.evidence), fix, actions);
+  const fix = finding.fix && make("p.fix", make("b", "Fix "), sentence(finding.fix));
+  const text = make("div.finding-text", make("p", sentence(finding.evidence)), fix, actions);
   const card = make("article.finding.card", heading, make("div.finding-body", text, quoted));
   card.classList.toggle("fault", finding.fault);
   heading.onclick = () => request("spans", spans);

@@ -16,7 +16,10 @@ function formatTime(seconds) {
 }
 
 function formatBytes(bytes, per = "") {
-  return scaled(bytes, ["B", "kB", "MB", "GB", "TB", "PB"].map((unit) => ` ${unit}${per}`));
+  return scaled(
+    bytes,
+    ["B", "kB", "MB", "GB", "TB", "PB"].map((unit) => ` ${unit}${per}`),
+  );
 }
 
 function formatRate(bytesPerSecond) {
@@ -24,7 +27,10 @@ function formatRate(bytesPerSecond) {
 }
 
 function formatFlopRate(rate, unit = "FLOP/s") {
-  return scaled(rate, ["", "k", "M", "G", "T", "P"].map((prefix) => ` ${prefix}${unit}`));
+  return scaled(
+    rate,
+    ["", "k", "M", "G", "T", "P"].map((prefix) => ` ${prefix}${unit}`),
+  );
 }
 
 function formatAmount(amount) {
@@ -77,4 +83,10 @@ function timed(text, predicted = emulated) {
 
 function time(seconds, predicted = emulated) {
   return timed(formatTime(seconds), predicted);
+}
+
+// A sentence from the record, with the times and rates in it marked where they are predictions.
+function sentence(text) {
+  const figure = /((?<!host code |[\d.])\d[\d.]* (?:[nµm]?s|[kMGT]?B\/s)\b)/;
+  return text.split(figure).map((piece, index) => (index % 2 === 1 ? timed(piece) : piece));
 }

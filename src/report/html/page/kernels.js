@@ -12,6 +12,7 @@ function kernelsSection() {
     { title: "Share", value: share, cell: (kernel) => timed(formatPercent(share(kernel))), minor: true },
     countColumn("Launches", (kernel) => kernel.launches, true),
     timeColumn("Mean", (kernel) => kernel.seconds),
+    kernels.some(deviationSeconds) && timeColumn("Deviation", deviationSeconds, true),
     countColumn("Registers", (kernel) => kernel.registers, true),
     occupancyColumn((kernel) => kernel.occupancy),
     kernels.some(limit) && { title: "Nearest limit", value: limit, cell: limitCell, minor: true },
@@ -20,10 +21,10 @@ function kernelsSection() {
     sortBy: "Total",
     searchText: (kernel) => [kernel.name, ...findingsOf(kernel).map((finding) => finding.id)].join(" "),
     details: kernelDetails,
+    open: kernels.length === 1 ? kernels : [],
     onOpen: (kernel) => request("spans", { kernel: kernel.name }),
   });
   onRequest("kernel", (kernel) => table.reveal(kernel));
-  if (kernels.length === 1) table.body.firstChild.dispatchEvent(new Event("click"));
   const note = `${countOf(kernels.length, "kernel")}. Open a row for its launch shapes and counts.`;
   return section("kernels", "Kernels", { note }, table.element);
 }
@@ -86,7 +87,5 @@ function shapeTable(groups) {
     occupancyColumn((group) => group.occupancy.fraction),
     { title: "Waves", value: waves, cell: (group) => formatAmount(waves(group)), minor: true },
   ];
-  const table = new Table(groups, columns, { sortBy: "Total", details: shapeDetails });
-  table.body.firstChild.dispatchEvent(new Event("click"));
-  return table.element;
+  return new Table(groups, columns, { sortBy: "Total", details: shapeDetails, open: [groups[0]] }).element;
 }

@@ -22,12 +22,22 @@ function showReport() {
     Run: factsSection,
   };
   for (const [name, build] of Object.entries(sections)) {
-    const element = build();
+    const element = builtOrExcused(name, build);
     if (!element) continue;
     main.append(element);
     links.append(make("a", { href: `#${element.id}` }, name));
   }
   request("theme");
+}
+
+// One section's failure does not take the rest of the page with it.
+function builtOrExcused(name, build) {
+  try {
+    return build();
+  } catch (error) {
+    reportError(error);
+    return section(name.toLowerCase(), name, { note: `This section could not be drawn: ${error}`, timing: false });
+  }
 }
 
 function setTheme(dark) {

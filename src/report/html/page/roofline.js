@@ -37,7 +37,7 @@ function rooflinePoint(kernel) {
 
 function describePoint({ gpu, kind, rate, intensity }) {
   const unit = kind === instructionsOnly ? "instruction" : "FLOP";
-  const speed = `${marked(formatFlopRate(rate, kind === instructionsOnly ? "op/s" : "FLOP/s"))}`;
+  const speed = marked(formatFlopRate(rate, kind === instructionsOnly ? "op/s" : "FLOP/s"));
   if (intensity === Infinity) return [speed, "no DRAM traffic: drawn at the right edge"];
   const traffic = rate / intensity;
   return [
@@ -52,13 +52,16 @@ function rooflineCard(points) {
   let chart = null;
   onRequest("theme", () => {
     chart?.destroy();
+    window["Chart"].defaults.font.family = themeValue("sans");
     chart = new window["Chart"](canvas, rooflineChart(gpu, points));
   });
   return make("div.card.padded", make("h4", gpu.name), make("div.chart", canvas));
 }
 
 function decadesAround(values) {
-  const finite = values.filter((value) => value > 0 && value < Infinity).map(Math.log10);
+  const finite = values
+    .filter((value) => value > 0 && value < Infinity)
+    .map((value) => clamp(Math.log10(value), -30, 30));
   return { min: 10 ** Math.floor(Math.min(...finite) - 0.2), max: 10 ** Math.ceil(Math.max(...finite) + 0.2) };
 }
 
@@ -77,8 +80,8 @@ function logarithmicAxis(title, range, format) {
 
 function ceiling(name, peak, gpu, across, borderDash) {
   const data = [across.min, peak / gpu.bandwidth, across.max].map((x) => ({ x, y: Math.min(peak, x * gpu.bandwidth) }));
-  const label = `${name} ceiling, ${formatFlopRate(peak)} and ${formatRate(gpu.bandwidth)}`;
-  const line = { showLine: true, pointStyle: "line", pointRadius: 0, pointHitRadius: 0, pointHoverRadius: 0 };
+  const label = `${name} ${formatFlopRate(peak)}`;
+  const line = { showLine: true, pointRadius: 0, pointHitRadius: 0, pointHoverRadius: 0 };
   return { label, data, ...line, borderColor: themeValue("muted"), borderWidth: 2, borderDash, order: 1 };
 }
 
@@ -101,14 +104,18 @@ function pointSet(kind, points, across) {
 function rooflineChart(gpu, points) {
   const peaks = [gpu.fp32_flops, gpu.fp64_flops];
   const ridges = peaks.map((peak) => peak / gpu.bandwidth);
-  const across = decadesAround([...points.map((point) => point.intensity), ...ridges, 1]);
+  const across = decadesAround([...points.map((point) => point.intensity), ...ridges, 3 * ridges[0], 1]);
   const up = decadesAround([...points.map((point) => point.rate), ...peaks, across.min * gpu.bandwidth]);
-  const datasets = [
-    ...[...groupBy(points, (point) => point.kind)].map(([kind, members]) => pointSet(kind, members, across)),
+  const sets = [...groupBy(points, (point) => point.kind)].map(([kind, members]) => pointSet(kind, members, across));
+  const ceilings = [
     ceiling("FP32", gpu.fp32_flops, gpu, across, []),
     gpu.fp64_flops > 0 && ceiling("FP64", gpu.fp64_flops, gpu, across, [6, 4]),
   ].filter(Boolean);
-  const callbacks = { title: ([item]) => item?.raw.point.kernel.short_name, label: (item) => describePoint(item.raw.point) };
+  const datasets = [...sets, ...ceilings];
+  const callbacks = {
+    title: ([item]) => item?.raw.point.kernel.short_name,
+    label: (item) => describePoint(item.raw.point),
+  };
   const options = {
     animation: false,
     maintainAspectRatio: false,
@@ -119,7 +126,15 @@ function rooflineChart(gpu, points) {
       ),
     },
     plugins: {
-      legend: { position: "bottom", labels: { usePointStyle: true, color: themeValue("text"), padding: 16 } },
+      legend: {
+        position: "bottom",
+        labels: {
+          usePointStyle: true,
+          boxHeight: 7,
+          color: themeValue("text"),
+          filter: (item) => item.datasetIndex < sets.length,
+        },
+      },
       tooltip: { displayColors: false, filter: (item, index) => index === 0 && item.raw.point, callbacks },
     },
     onClick: (_, [hit]) => {
@@ -127,29 +142,11 @@ function rooflineChart(gpu, points) {
       if (point) request("kernel", point.kernel);
     },
   };
-  const afterDatasetsDraw = (chart) => namePoints(chart, points.slice(0, namedPoints));
+  const afterDatasetsDraw = (chart) => {
+    chart.ctx.save();
+    nameCeilings(chart, gpu, ceilings);
+    namePoints(chart, points.slice(0, namedPoints));
+    chart.ctx.restore();
+  };
   return { type: "scatter", data: { datasets }, options, plugins: [{ id: "names", afterDatasetsDraw }] };
-}
-
-// Writes each name beside its point, on a side where it covers no earlier name.
-function namePoints({ ctx: context, scales, chartArea }, points) {
-  const [offset, lineHeight] = [11, 13];
-  const taken = [];
-  context.save();
-  Object.assign(context, { font: `11px ${themeValue("mono")}`, fillStyle: themeValue("text"), textBaseline: "middle" });
-  for (const { kernel, intensity, rate } of points) {
-    const x = scales.x.getPixelForValue(Math.min(intensity, scales.x.max));
-    const y = scales.y.getPixelForValue(rate);
-    const text = fittedText(context, kernel.short_name, chartArea.width / 3);
-    const { width } = context.measureText(text);
-    const isFree = (left) =>
-      left > chartArea.left &&
-      left + width < chartArea.right &&
-      taken.every((box) => Math.abs(box.y - y) > lineHeight || box.left > left + width || box.right < left);
-    const left = [x + offset, x - offset - width].find(isFree);
-    if (left === undefined) continue;
-    taken.push({ left, right: left + width, y });
-    context.fillText(text, left, y);
-  }
-  context.restore();
 }

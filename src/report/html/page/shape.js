@@ -9,7 +9,7 @@ const occupancyLimits = {
 
 function shapeDetails(group) {
   const origin = group.counts
-    ? `Counts are per launch. ${group.sampling ? capitalized(group.sampling) : "Every block of every launch was counted"}.`
+    ? `Means per launch, ${group.sampling ? `scaled up: ${group.sampling}` : "counted on every block"}.`
     : group.why_no_profile && `No counts: ${group.why_no_profile}.`;
   return make(
     "div.shape",

@@ -25,10 +25,14 @@ class SourceView {
       this.kernel = this.annotated[index - 1]?.kernel;
       this.render();
     });
-    const heatChoice = choice("Heat by", this.heats.map((metric) => metric.title), (index) => {
-      this.heat = this.heats[index];
-      this.render();
-    });
+    const heatChoice = choice(
+      "Heat by",
+      this.heats.map((metric) => metric.title),
+      (index) => {
+        this.heat = this.heats[index];
+        this.render();
+      },
+    );
     this.controls = this.heat && make("div.actions", this.kernelChoice, heatChoice);
     this.files = make("div.source-files");
     this.render();
@@ -75,7 +79,11 @@ class SourceView {
     const unquotedLast = (a, b) => Math.sign(quotedLines(b[0]).size) - Math.sign(quotedLines(a[0]).size);
     const files = [...byFile].sort((a, b) => unquotedLast(a, b) || rank(b) - rank(a));
     const list = make("div");
-    fill(this.files, list, paged(list, files, 4, ([file, lines]) => this.listing(file, lines, scale)));
+    fill(
+      this.files,
+      list,
+      paged(list, files, 4, ([file, lines]) => this.listing(file, lines, scale)),
+    );
   }
 
   listing(file, counted, scale) {
@@ -91,13 +99,22 @@ class SourceView {
     const row = (line) => {
       const tags = [...groupBy(findings.get(line) ?? [], (finding) => finding.id).values()];
       const code = texts.has(line) ? colouredCode(texts.get(line)) : make("span.note", "not quoted in the record");
-      const cells = [make("td.line-number", `${line}`), make("td.code", code, tags.map(([first]) => findingTag(first)))];
+      const cells = [
+        make("td.line-number", `${line}`),
+        make(
+          "td.code",
+          code,
+          tags.map(([first]) => findingTag(first)),
+        ),
+      ];
       const element = make(line === target ? "tr.target" : "tr", cells);
       if (metrics.length > 0) addLineCounts(element, byLine.get(line), scale);
       return element;
     };
     const marks = [...byLine.keys(), ...findings.keys(), target].filter(Boolean);
-    const headings = ["Line", "Source", "Heat", ...metrics.map((metric) => metric.title)].map((text) => make("th", text));
+    const headings = ["Line", "Source", "Heat", ...metrics.map((metric) => metric.title)].map((text) =>
+      make("th", text),
+    );
     const table = make(
       "table.listing",
       metrics.length > 0 && make("thead", make("tr", headings)),

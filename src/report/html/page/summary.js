@@ -2,12 +2,11 @@
 
 function summarySection() {
   const caveats = report.caveats.map((text) => make("li", text));
-  const origin = emulated && report.gpus.length > 0 && make("span.predicted", "Predicted: ");
   return make(
     "section",
     { id: "summary" },
     make("h1", report.headline),
-    make("p.verdict", origin, report.verdict),
+    make("p.verdict", sentence(report.verdict)),
     caveats.length > 0 && make("ul.caveats", caveats),
     report.gpus.length > 0 && make("div.tiles", summaryTiles()),
   );

@@ -6,16 +6,22 @@
 const rowsPerPage = 15;
 
 class Table {
-  constructor(items, columns, { sortBy = "", searchText = null, details = null, onOpen = null } = {}) {
+  constructor(items, columns, { sortBy = "", searchText = null, details = null, onOpen = null, open = [] } = {}) {
     this.items = items;
     this.columns = columns.filter(Boolean);
     this.searchText = searchText;
     this.details = details;
     this.onOpen = onOpen;
-    this.opened = new Set();
+    this.opened = new Set(open);
     this.sorted = this.columns.find((column) => column.title === sortBy);
     this.ascending = Boolean(this.sorted?.text);
-    this.headings = this.columns.map((column) => this.cell("th", column, button(column.title, () => this.sort(column))));
+    this.headings = this.columns.map((column) =>
+      this.cell(
+        "th",
+        column,
+        button(column.title, () => this.sort(column)),
+      ),
+    );
     this.body = make("tbody");
     this.footer = make("div.table-footer");
     this.filter = make("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter the table" });
@@ -46,7 +52,9 @@ class Table {
 
   render() {
     const words = this.filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const items = this.items.filter((item) => words.every((word) => this.searchText(item).toLowerCase().includes(word)));
+    const items = this.items.filter((item) =>
+      words.every((word) => this.searchText(item).toLowerCase().includes(word)),
+    );
     if (this.sorted) items.sort((left, right) => this.compare(left, right));
     this.headings.forEach((heading, index) => {
       heading.ariaSort = this.columns[index] !== this.sorted ? null : this.ascending ? "ascending" : "descending";
@@ -56,7 +64,10 @@ class Table {
   }
 
   rows(item) {
-    const row = make("tr", this.columns.map((column) => this.cell("td", column, (column.cell ?? column.value)(item))));
+    const row = make(
+      "tr",
+      this.columns.map((column) => this.cell("td", column, (column.cell ?? column.value)(item))),
+    );
     if (!this.details) return [row];
     const detailRow = () => make("tr.details", make("td", { colSpan: this.columns.length }, this.details(item)));
     Object.assign(row, { className: "opens", tabIndex: 0, ariaExpanded: this.opened.has(item) });

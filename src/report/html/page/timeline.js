@@ -34,7 +34,12 @@ class Timeline {
       make("div", { title: lane.name, style: { height: `${laneHeight(lane)}px` } }, make("span", lane.name)),
     );
     const style = { "--height": `${sum(layout.lanes, laneHeight)}px` };
-    this.scroller = make("div.lanes", { style }, make("div.lane-names", names), make("div.sticky", this.plot, this.ruler));
+    this.scroller = make(
+      "div.lanes",
+      { style },
+      make("div.lane-names", names),
+      make("div.sticky", this.plot, this.ruler),
+    );
     const head = make("div.timeline-head", make("span", "whole run"), this.strip, make("span"), this.axis);
     this.element = make("div.card.timeline", this.toolbar(), head, this.scroller, this.selected, this.tooltip);
     this.showSelection();
@@ -42,7 +47,11 @@ class Timeline {
 
   toolbar() {
     const busy = this.layout.spans.filter((span) => span.lane.kind === "stream");
-    const zoom = (text, ariaLabel, factor) => Object.assign(button(text, () => this.zoom(factor)), { ariaLabel });
+    const zoom = (text, ariaLabel, factor) =>
+      Object.assign(
+        button(text, () => this.zoom(factor)),
+        { ariaLabel },
+      );
     return make(
       "div.actions",
       zoom("+", "Zoom in", 1 / 2),
@@ -125,7 +134,8 @@ class Timeline {
     let top = y + this.scroller.scrollTop;
     const lane = this.layout.lanes.find((candidate) => (top -= laneHeight(candidate)) < 0);
     if (!lane) return null;
-    const row = lane.rows[clamp(Math.floor((top + laneHeight(lane) - lanePadding) / rowHeight), 0, lane.rows.length - 1)];
+    const row =
+      lane.rows[clamp(Math.floor((top + laneHeight(lane) - lanePadding) / rowHeight), 0, lane.rows.length - 1)];
     const pixel = this.length / this.plot.clientWidth;
     const [instant, reach] = [this.view.start + x * pixel, reachPixels * pixel];
     const near = row.slice(firstEndingAfter(row, instant - reach), firstEndingAfter(row, instant + reach) + 1);
@@ -140,7 +150,7 @@ class Timeline {
     if (this.plot.clientWidth === 0) return;
     this.painter = new TimelinePainter();
     this.axis.style.width = this.strip.style.width = `${this.plot.clientWidth}px`;
-    this.painter.overview(this.overview, this.layout);
+    paintOverview(this.painter, this.overview, this.layout);
     this.paint();
   }
 

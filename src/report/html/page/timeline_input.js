@@ -136,7 +136,8 @@ function listenToOverview(timeline) {
     strip.onpointermove = (event) => {
       const to = instantOf(event);
       if (movesWindow) timeline.setView(view.start + to - from, length);
-      else if (Math.abs(event.clientX - pressed.clientX) > clickSlack) timeline.setView(Math.min(from, to), Math.abs(to - from));
+      else if (Math.abs(event.clientX - pressed.clientX) > clickSlack)
+        timeline.setView(Math.min(from, to), Math.abs(to - from));
     };
   };
   strip.onpointerup = strip.onpointercancel = () => (strip.onpointermove = null);

@@ -1,5 +1,17 @@
 // The words around the timeline: its tooltip, its legend, and what is selected.
 
+// A range holds host code and predicted calls alike.
+function spanIsPredicted({ lane, label }) {
+  return lane.kind === "ranges" ? emulated : isPredicted(label.phase);
+}
+
+// A piece is one span, or several that are too close to tell apart.
+function captionOf({ span, thin, count, busy, density }) {
+  const name = count === 1 ? span.label.shortText : `${span.label.shortText} +${formatCount(count - 1)}`;
+  const detail = count > 1 && !thin ? `${formatPercent(density)} busy` : formatTime(busy / 1e9);
+  return { name, detail: marked(detail, spanIsPredicted(span)) };
+}
+
 function spanFacts(span) {
   const length = span.end - span.start;
   const nanoseconds = (value) => time(value / 1e9, spanIsPredicted(span));
@@ -24,7 +36,9 @@ function timelineLegend(spans) {
   const shown = new Set(spans.map(({ lane, label }) => (lane.kind === "ranges" ? "ranges" : label.phase)));
   const entries = [...report.phases, { id: "ranges", text: "NVTX ranges" }].filter(({ id }) => shown.has(id));
   return [
-    entries.map(({ id, text }) => make("span.key", make("span.swatch", { style: { "--color": `var(--${id})` } }), text)),
+    entries.map(({ id, text }) =>
+      make("span.key", make("span.swatch", { style: { "--color": `var(--${id})` } }), text),
+    ),
     make("span.key", make("span.swatch.merged"), "many spans: solid as far as they were busy"),
   ];
 }

@@ -4,7 +4,10 @@ const rowHeight = 22;
 const lanePadding = 5;
 const narrowestMark = 2;
 const clusterWidth = 4;
+const narrowestCaption = 36;
+const captionMargin = 4;
 const kernelShades = 3;
+const paleness = 0.4;
 
 // Sizes the canvas to its box, clears it, and returns its context.
 function freshContext(canvas) {
@@ -64,12 +67,14 @@ class TimelinePainter {
 
   gridLines(height, labelled) {
     const step = tickStep(this.view, this.width);
-    for (let tick = Math.ceil(this.view.start / step); tick * step <= this.view.end; ++tick) {
+    for (let i = 0; i <= (this.view.end - this.view.start) / step; ++i) {
+      const tick = Math.ceil(this.view.start / step) + i;
       const x = Math.round(this.x(tick * step));
       this.box(this.theme.rule, 1, x, 0, 1, height);
       const text = tick === 0 ? "0" : marked(formatInstant(tick * step, step));
       this.context.fillStyle = this.theme.muted;
-      if (labelled && x + 4 + this.context.measureText(text).width < this.width) this.context.fillText(text, x + 4, height / 2);
+      if (labelled && x + 4 + this.context.measureText(text).width < this.width)
+        this.context.fillText(text, x + 4, height / 2);
     }
   }
 
@@ -100,82 +105,72 @@ class TimelinePainter {
     return (selected(a) - selected(b) || b.label.rank - a.label.rank || a.busy - b.busy) > 0;
   }
 
-  // Spans too thin to see are gathered into clusters, which are painted last so that no wide neighbour hides them.
-  row(row, y) {
-    const clusters = [];
-    let cluster = null;
+  // The visible spans of a row, in order. Neighbours too thin to see are gathered into one piece a few pixels wide.
+  pieces(row) {
+    const pieces = [];
     for (let i = firstEndingAfter(row, this.view.start); i < row.length && row[i].start <= this.view.end; ++i) {
       const span = row[i];
       const [left, right] = [this.x(span.start), this.x(span.end)];
-      if (right - left >= narrowestMark) {
-        this.wideSpan(span, Math.max(left, -1), Math.min(right, this.width + 1), y);
-      } else if (cluster && left - cluster.right < narrowestMark && cluster.right - cluster.left < clusterWidth) {
-        Object.assign(cluster, { right, end: span.end, busy: cluster.busy + span.busy });
-        if (this.outranks(span, cluster.span)) cluster.span = span;
+      const thin = right - left < narrowestMark;
+      const last = pieces.at(-1);
+      if (thin && last?.thin && left - last.right < narrowestMark && last.right - last.left < clusterWidth) {
+        last.right = right;
+        last.busy += span.busy;
+        last.count += span.count;
+        if (this.outranks(span, last.span)) last.span = span;
       } else {
-        cluster = { span, left, right, start: span.start, end: span.end, busy: span.busy };
-        clusters.push(cluster);
+        pieces.push({ span, thin, left, right, busy: span.busy, count: span.count, density: 1 });
       }
     }
-    for (const { span, left, right, start, end, busy } of clusters) {
-      const density = right - left < clusterWidth ? 1 : busy / (end - start);
-      const x = Math.min(Math.floor(left), this.width - narrowestMark);
-      this.mark(span, x, Math.max(narrowestMark, Math.round(right) - x), y, density);
+    return pieces;
+  }
+
+  // Thin pieces are painted last, so that no wide neighbour hides them.
+  row(row, y) {
+    const pieces = this.pieces(row);
+    const perPixel = (this.view.end - this.view.start) / this.width;
+    for (const piece of pieces) {
+      const width = piece.right - piece.left;
+      if (piece.count > 1 && width >= clusterWidth) piece.density = piece.busy / (width * perPixel);
+      piece.left = clamp(Math.round(piece.left), 0, this.width - narrowestMark);
+      piece.right = clamp(
+        Math.round(piece.right) - (width > 2 * clusterWidth ? 1 : 0),
+        piece.left + narrowestMark,
+        this.width,
+      );
     }
+    for (const piece of pieces) if (!piece.thin) this.mark(piece, y);
+    for (const piece of pieces) if (piece.thin) this.mark(piece, y);
+    pieces.forEach((piece, index) => this.caption(piece, pieces[index + 1]?.left ?? this.width, y));
+  }
+
+  isFaded(span) {
+    return Boolean(this.selection) && !this.selection.labels.has(span.label);
   }
 
   // Work with gaps in it is pale, and solid up to the share of the time that it was busy.
-  mark(span, left, width, y, density) {
-    const alpha = this.selection && !this.selection.labels.has(span.label) ? 0.4 : 1;
-    const height = rowHeight - 2;
+  mark({ span, left, right, density }, y) {
+    const alpha = this.isFaded(span) ? paleness : 1;
+    const [width, height] = [right - left, rowHeight - 2];
     const solid = clamp(density * height, 2, height);
-    if (solid < height) this.box(this.colorOf(span), 0.4 * alpha, left, y + 1, width, height - solid);
+    if (solid < height) this.box(this.colorOf(span), paleness * alpha, left, y + 1, width, height - solid);
     this.box(this.colorOf(span), alpha, left, y + 1 + height - solid, width, solid);
     if (span !== this.selection?.span) return;
     Object.assign(this.context, { strokeStyle: this.theme.text, lineWidth: 2 });
     this.context.strokeRect(left - 1, y, width + 2, rowHeight);
   }
 
-  wideSpan(span, left, right, y) {
-    const density = span.count > 1 ? span.busy / (span.end - span.start) : 1;
-    const width = right - left;
-    this.mark(span, left, width > 2 * clusterWidth ? width - 1 : width, y, density);
-    if (width < 30) return;
-    const name = span.count > 1 ? `${formatCount(span.count)}× ${span.label.shortText}` : span.label.shortText;
-    const detail = span.count > 1 ? `${formatPercent(density)} busy` : formatTime(span.busy / 1e9);
-    const whole = `${name}  ${marked(detail, spanIsPredicted(span))}`;
-    const faded = density < 0.5 || (this.selection && !this.selection.labels.has(span.label));
-    this.context.fillStyle = faded ? this.theme.text : this.theme.ink;
-    const text = fittedText(this.context, whole, width - 8) === whole ? whole : fittedText(this.context, name, width - 8);
-    this.context.fillText(text, left + 4, y + rowHeight / 2 + 0.5);
+  // Names a piece on the piece itself or, if it is too narrow, in the gap after it.
+  caption(piece, nextLeft, y) {
+    const { span, left, right } = piece;
+    const inside = right - left >= narrowestCaption;
+    const [from, to] = inside ? [left, right] : [right, nextLeft];
+    if (to - from < (inside ? 1 : 2) * narrowestCaption) return;
+    const { name, detail } = captionOf(piece);
+    const [whole, room] = [`${name}  ${detail}`, to - from - 2 * captionMargin];
+    const text = fittedText(this.context, whole, room) === whole ? whole : fittedText(this.context, name, room);
+    const pale = piece.density < 0.6 || this.isFaded(span);
+    this.context.fillStyle = this.theme[!inside ? "muted" : pale ? "text" : "ink"];
+    this.context.fillText(text, from + captionMargin, y + rowHeight / 2 + 0.5);
   }
-
-  // The whole run: how busy the GPU was in each column, above a line of the CUDA calls on the host.
-  overview(canvas, { spans, end }) {
-    this.begin(canvas, { start: 0, end });
-    const hostHeight = 5;
-    const full = canvas.clientHeight - hostHeight - 5;
-    const loads = { copies: new Float32Array(this.width), kernels: new Float32Array(this.width) };
-    for (const span of spans) {
-      const [left, right] = [this.x(span.start), this.x(span.end)];
-      if (span.lane.kind === "thread") this.box(this.colorOf(span), 1, left, full + 5, right - left, hostHeight);
-      const load = span.lane.kind === "stream" && loads[span.label.phase];
-      if (!load) continue;
-      const density = span.busy / (span.end - span.start) || 0;
-      for (let x = clamp(Math.floor(left), 0, this.width - 1); x <= right && x < this.width; ++x) {
-        load[x] += Math.max(1e-9, density * (Math.min(right, x + 1) - Math.max(left, x)));
-      }
-    }
-    for (const [phase, load] of Object.entries(loads)) {
-      load.forEach((busy, x) => {
-        const height = clamp(busy * full, 5, full);
-        if (busy > 0) this.box(this.theme[phase], 1, x, 3 + full - height, load[x + 1] > 0 ? 1 : narrowestMark, height);
-      });
-    }
-  }
-}
-
-// A range holds host code and predicted calls alike.
-function spanIsPredicted({ lane, label }) {
-  return lane.kind === "ranges" ? emulated : isPredicted(label.phase);
 }

@@ -3,7 +3,8 @@
 const deepestRow = 24;
 
 // Within a row, spans are in order and do not overlap; a span inside another lies in a row below it.
-function layOutTimeline({ lanes: laneList, labels: labelList, ...columns }) {
+function layOutTimeline({ lanes: laneList, labels: labelList, ...packed }) {
+  const columns = Object.fromEntries(Object.entries(packed).map(([name, letters]) => [name, unpackColumn(letters)]));
   const labels = labelList.map(({ text, phase }, index) => {
     const kernel = phase === "kernels" ? kernelsByName.get(text) : undefined;
     const rank = report.phases.findIndex(({ id }) => id === phase);
@@ -15,16 +16,25 @@ function layOutTimeline({ lanes: laneList, labels: labelList, ...columns }) {
     start += step;
     const duration = columns.duration[index];
     const [lane, label] = [lanes[columns.lane[index]], labels[columns.label[index]]];
-    return { lane, label, start, end: start + duration, busy: duration - columns.idle[index], count: columns.count[index] };
+    return {
+      lane,
+      label,
+      start,
+      end: start + duration,
+      busy: duration - columns.idle[index],
+      count: columns.count[index],
+    };
   });
-  spans.sort((a, b) => a.start - b.start || b.end - a.end);
   for (const span of spans) {
     const { rows } = span.lane;
     const free = rows.find((row) => row.at(-1).end <= span.start) ?? rows[deepestRow];
     if (free) free.push(span);
     else rows.push([span]);
   }
-  const end = Math.max(report.time.wall * 1e9 || 1, maximum(spans, (span) => span.end));
+  const end = Math.max(
+    report.time.wall * 1e9 || 1,
+    maximum(spans, (span) => span.end),
+  );
   return { lanes: lanes.filter((lane) => lane.rows.length > 0), spans, end };
 }
 

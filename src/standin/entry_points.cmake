@@ -1,0 +1,43 @@
+# Lists that come from the toolkit: what its libraries export, and the names of its errors.
+
+function(standin_write_list name macro)
+  list(REMOVE_DUPLICATES ARGN)
+  list(TRANSFORM ARGN REPLACE "^(.+)$" "${macro}(\\1)\n")
+  string(JOIN "" text ${ARGN})
+  file(CONFIGURE OUTPUT ${WARPGAUGE_GENERATED_DIR}/${name}.inc CONTENT "${text}" @ONLY)
+endfunction()
+
+# Not in every release, so the toolkit at hand may lack them.
+set(names
+  __cudaGetProcAddress __cudaRegisterHostVar __cudaRegisterUnifiedTable cudaDeviceGetHostAtomicCapabilities
+  cudaDeviceGetP2PAtomicCapabilities cudaGraphAddNode cudaGraphAddNode_v2 cudaGraphConditionalHandleCreate
+  cudaGraphExecNodeSetParams cudaGraphNodeSetParams cudaLaunchCooperativeKernelMultiDevice cudaLogsCurrent
+  cudaLogsDumpToFile cudaLogsDumpToMemory cudaLogsRegisterCallback cudaLogsUnregisterCallback
+  cudaMemDiscardAndPrefetchBatchAsync cudaMemDiscardAndPrefetchBatchAsync_ptsz cudaMemDiscardBatchAsync
+  cudaMemDiscardBatchAsync_ptsz cudaMemGetDefaultMemPool cudaMemGetMemPool cudaMemPrefetchBatchAsync
+  cudaMemPrefetchBatchAsync_ptsz cudaMemSetMemPool cudaSetDoubleForDevice cudaSetDoubleForHost
+  cudaSignalExternalSemaphoresAsync_v2 cudaSignalExternalSemaphoresAsync_v2_ptsz cudaWaitExternalSemaphoresAsync_v2
+  cudaWaitExternalSemaphoresAsync_v2_ptsz)
+foreach(library cudart cublas)
+  find_library(path NAMES ${library} lib${library}.so.13 lib${library}.so.12 NO_CACHE
+               HINTS ${WARPGAUGE_TOOLKIT}/lib64 ${WARPGAUGE_TOOLKIT}/lib)
+  if(path)
+    execute_process(COMMAND ${CMAKE_NM} -D --defined-only ${path} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL " T [A-Za-z0-9_]+" symbols "${symbols}")
+    list(TRANSFORM symbols REPLACE " T " "")
+    list(APPEND names ${symbols})
+  endif()
+  unset(path)
+endforeach()
+list(FILTER names INCLUDE REGEX "^(__)?cu")
+standin_write_list(library_entry_points ENTRY_POINT ${names})
+
+file(READ ${WARPGAUGE_TOOLKIT}/include/cuda.h header)
+string(REGEX MATCHALL "(CUDAAPI |[ (])cu[A-Z][A-Za-z0-9]+(_v[0-9])|CUDAAPI cu[A-Za-z0-9_]+" names "${header}")
+list(TRANSFORM names REPLACE "^(CUDAAPI |[ (])" "")
+standin_write_list(driver_entry_points ENTRY_POINT ${names})
+
+file(READ ${WARPGAUGE_TOOLKIT}/include/driver_types.h header)
+string(REGEX MATCHALL "\n +cuda(Success|Error[A-Za-z0-9]+) += +[0-9]+" names "${header}")
+list(TRANSFORM names REPLACE "\n +([A-Za-z0-9]+) += +([0-9]+)" "\\1, \\2")
+standin_write_list(error_names ERROR_NAME ${names})

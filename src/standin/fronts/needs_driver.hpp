@@ -1,0 +1,29 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "events/settings.hpp"
+#include "probe/probe.hpp"
+
+namespace warpgauge::standin {
+
+inline constexpr int stopped_status = 2;
+
+// Without `warpgauge run` around it, a note would go nowhere.
+inline void tell(events::Note::Effect effect, const std::string& sentence) {
+  probe::send(events::Note{effect}, sentence);
+  if (std::getenv(events::folder_variable) == nullptr) std::fprintf(stderr, "warpgauge: %s\n", sentence.c_str());
+}
+
+[[noreturn]] inline void stop_for_driver(const std::string& who, const char* advice = "") {
+  tell(events::Note::Effect::fatal,
+       who + " needs the NVIDIA driver, and so a GPU: the emulator stands in only for libcudart and cuBLAS." + advice);
+  std::fflush(nullptr);
+  _exit(stopped_status);
+}
+
+}  // namespace warpgauge::standin

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "emulator/lanes/matrix_product.hpp"
 #include "emulator/op.hpp"
 
 namespace warpgauge::emulator {
@@ -76,6 +77,7 @@ struct Code {
   std::vector<Signature> calls;
   std::vector<std::vector<u32>> tables;
   std::vector<std::string> messages;
+  std::vector<MatrixProduct> products;
 
   u32 warp_bytes = 0, common_bytes = 0, stack_bytes = 0;
   u32 dynamic_shared_start = shared_base;

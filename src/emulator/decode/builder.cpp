@@ -90,6 +90,10 @@ Value Builder::compute(Width result, Step step) {
   return value;
 }
 
+Value Builder::copy(Value value) {
+  return compute(width(value), {.handlers = copy_handlers(width(value)), .inputs = {value}});
+}
+
 Value Builder::apply(std::string_view name, std::vector<Value> inputs, Rounding rounding) {
   const Row* row = find_row(name);
   if (row == nullptr) throw Error("it has no such form");

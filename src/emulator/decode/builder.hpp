@@ -22,7 +22,7 @@ struct Pointer {
   Value base = 0;
   s64 offset = 0;
   Space space = Space::generic;
-  bool is_parameter = false;  // such an access is not reported
+  bool is_unreported = false;  // to observers: parameters and barriers
 };
 
 // Drafts one function, an instruction at a time. Whatever it cannot make sense of is an Error, which becomes a step
@@ -45,6 +45,7 @@ class Builder {
   Width width(Value value) const { return draft_.widths[value]; }
   Value constant(u64 bits, Width width = Width::word);
   Value carry();
+  Value copy(Value value);
   Value resize(Value value, Width wanted, bool is_signed = false);
   bool is_ever_read(const Operand& operand);
   Type register_type(const Operand& operand) const { return register_types_[operand.index]; }
@@ -60,6 +61,7 @@ class Builder {
   // Stores a value, which must not be used afterwards.
   void write(const Operand& operand, Value value, Type type);
   void write(Value value, Type type) { write(operand(0), value, type); }
+  void write_each(const Operand& list, std::span<const Value> values, Type type);
   void overwrite(Value target, Value value);
 
   // Steps.

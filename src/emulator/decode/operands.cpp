@@ -54,6 +54,12 @@ void Builder::write(const Operand& operand, Value value, Type type) {
   overwrite(target, resize(value, width(target), is_signed(type)));
 }
 
+void Builder::write_each(const Operand& list, std::span<const Value> values, Type type) {
+  const std::vector<Operand> targets = parts(list);
+  if (targets.size() != values.size()) throw Error("it has {} results where {} belong", targets.size(), values.size());
+  for (std::size_t i = values.size(); i-- > 0;) write(targets[i], values[i], type);
+}
+
 std::vector<Operand> Builder::parts(const Operand& operand) const {
   if (operand.kind == Kind::list) return operand.elements;
   const auto upper = operand.kind == Kind::reg ? upper_halves_.find(operand.index) : upper_halves_.end();
@@ -94,7 +100,7 @@ Extent Builder::frame_extent(const Operand& operand) const {
 Pointer Builder::pointer(const Operand& address, Space space) {
   const Operand& base = address.kind == Kind::address ? address.elements[0] : address;
   const u64 offset = address.kind == Kind::address ? address.value : 0;
-  Pointer pointer{.offset = base.value, .space = space, .is_parameter = space == Space::param};
+  Pointer pointer{.offset = base.value, .space = space, .is_unreported = space == Space::param};
   if (base.kind == Kind::variable || base.kind == Kind::symbol) {
     pointer = locate_variable(base);
   } else if (base.kind == Kind::integer) {
@@ -107,7 +113,7 @@ Pointer Builder::pointer(const Operand& address, Space space) {
   }
   pointer.offset = static_cast<s64>(pointer.offset + offset);
   if (pointer.offset == static_cast<s32>(pointer.offset)) return pointer;
-  return {address_value(pointer), 0, pointer.space, pointer.is_parameter};
+  return {address_value(pointer), 0, pointer.space, pointer.is_unreported};
 }
 
 Value Builder::address_value(const Pointer& pointer) {

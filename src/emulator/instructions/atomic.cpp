@@ -144,11 +144,9 @@ void lower_atomic(Builder& builder) {
     results.push_back(builder.compute(width_of(type), access_step(builder, handlers, pointer, size_of(type), {a, b})));
     pointer.offset += size_of(type);
   }
-  if (address == 0) return;
-  const std::vector<Operand> targets = builder.parts(builder.operand(0));
-  if (targets.size() != results.size() || results.empty()) throw Error("it has the wrong number of results");
-  if (builder.is_ever_read(targets[0])) watch_for_spinning(builder, pointer.base, results[0]);
-  for (std::size_t i = 0; i < targets.size(); ++i) builder.write(targets[i], results[i], type);
+  if (address == 0 || results.empty()) return;
+  if (builder.is_ever_read(builder.operand(0))) watch_for_spinning(builder, pointer.base, results[0]);
+  builder.write_each(builder.operand(0), results, type);
 }
 
 }  // namespace warpgauge::emulator

@@ -68,11 +68,7 @@ void lower_comparison(Builder& builder) {
   if (targets.size() == 2 && truths.size() == 1) truths.push_back(builder.apply("not.pred", {truths[0]}));
   for (Value& truth : truths) truth = combine(builder, truth);
 
-  if (builder.instruction().opcode == Opcode::setp) {
-    if (targets.size() != truths.size()) throw Error("it has the wrong number of results");
-    for (std::size_t i = targets.size(); i-- > 0;) builder.write(targets[i], truths[i], Type::pred);
-    return;
-  }
+  if (builder.instruction().opcode == Opcode::setp) return builder.write_each(builder.operand(0), truths, Type::pred);
   for (Value& truth : truths)
     truth = builder.apply("selp.b32", {builder.constant(truth_in(builder.type())), builder.constant(0), truth});
   builder.write(join_parts(builder, truths, builder.type()), builder.type());

@@ -67,7 +67,7 @@ Step access_step(Builder& builder, Handlers handlers, const Pointer& pointer, u3
           .inputs = std::move(inputs),
           .level = Level::effect,
           .offset = static_cast<s32>(pointer.offset),
-          .flags = access_flags(pointer.space, !pointer.is_parameter)};
+          .flags = access_flags(pointer.space, !pointer.is_unreported)};
 }
 
 std::vector<Value> load(Builder& builder, const Pointer& pointer, u32 element_bytes, u32 count, bool is_indivisible) {

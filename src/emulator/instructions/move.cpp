@@ -1,7 +1,6 @@
 #include "base/error.hpp"
 #include "emulator/instructions/families.hpp"
 #include "emulator/instructions/reals.hpp"
-#include "emulator/lanes/moves.hpp"
 
 namespace warpgauge::emulator {
 namespace {
@@ -32,14 +31,11 @@ void unpack(Builder& builder, Value value, std::span<const Operand> parts, std::
 }
 
 // All are read before any is written.
-void move_each(Builder& builder, const std::vector<Operand>& targets, const std::vector<Operand>& sources, Type type) {
+void move_each(Builder& builder, const std::vector<Operand>& sources, Type type) {
   std::vector<Value> values;
   values.reserve(sources.size());
-  for (const Operand& source : sources) {
-    values.push_back(builder.compute(
-        width_of(type), {.handlers = copy_handlers(width_of(type)), .inputs = {builder.read(source, type)}}));
-  }
-  for (std::size_t i = values.size(); i-- > 0;) builder.write(targets[i], values[i], type);
+  for (const Operand& source : sources) values.push_back(builder.copy(builder.read(source, type)));
+  builder.write_each(builder.operand(0), values, type);
 }
 
 }  // namespace
@@ -49,8 +45,7 @@ void lower_move(Builder& builder) {
   const std::vector<Operand> targets = builder.parts(builder.operand(0)), sources = builder.parts(builder.operand(1));
   if (targets.empty() || sources.empty()) throw Error("an operand is an empty list");
   if (targets.size() == 1 && sources.size() == 1) return builder.write(builder.read(1, type), type);
-  if (targets.size() == sources.size())
-    return move_each(builder, targets, sources, type == Type::b128 ? Type::b64 : type);
+  if (targets.size() == sources.size()) return move_each(builder, sources, type == Type::b128 ? Type::b64 : type);
   if (type != Type::b128) return unpack(builder, pack(builder, sources, size_of(type)), targets, size_of(type));
 
   if (std::min(targets.size(), sources.size()) < 2) throw Error("its operands do not fit it");

@@ -93,7 +93,7 @@ void call_system(const Op& op, Banks banks, Context& context) {
 
 Pointer parameter_pointer(Builder& builder, const Operand& variable) {
   Pointer pointer = builder.pointer(variable, Space::param);
-  pointer.is_parameter = true;
+  pointer.is_unreported = true;
   return pointer;
 }
 

@@ -1,5 +1,7 @@
 #include "emulator/run/memory.hpp"
 
+#include <utility>
+
 namespace warpgauge::emulator {
 namespace {
 
@@ -124,6 +126,15 @@ LanePointers locate(Context& context, const Op& op, AccessKind kind, const Addre
   } else {
     for (u32 lane = 0; lane < warp_size; ++lane) pointers[lane] = first + lane * own_stack + shape.offsets[lane];
   }
+  return pointers;
+}
+
+LanePointers locate_some(Context& context, const Op& op, AccessKind kind, const AddressShape& shape, Site* site,
+                         LaneMask lanes) {
+  if ((context.lanes & ~lanes) == 0) return locate(context, op, kind, shape, site);
+  const LaneMask active = std::exchange(context.lanes, context.lanes & lanes);
+  const LanePointers pointers = locate_each_lane(context, op, kind, shape, *site);
+  context.lanes = active;
   return pointers;
 }
 

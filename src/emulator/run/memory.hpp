@@ -21,6 +21,10 @@ using LanePointers = std::array<std::byte*, warp_size>;
 // reads.
 LanePointers locate(Context& context, const Op& op, AccessKind kind, const AddressShape& shape, Site* site);
 
+// The same for only some of the active lanes.
+LanePointers locate_some(Context& context, const Op& op, AccessKind kind, const AddressShape& shape, Site* site,
+                         LaneMask lanes);
+
 // One thread's bytes, unobserved. Anything out of bounds ends the launch.
 std::byte* locate_bytes(Context& context, InstructionId instruction, u32 lane, AccessKind kind, ptx::Space space,
                         Address address, u32 bytes);

@@ -62,7 +62,7 @@ TEST(Page, HoldsTheLargestRecordInUnderFiveMegabytes) {
   EXPECT_LT(render_html(record).size(), 5'000'000);
   const Notes seen = drive(record, R"(
     note("elements", all("*").length);
-    const { spans } = layOutTimeline(report.timeline);
+    const { spans } = timelineLayout();
     const last = spans.at(-1);
     note("last span", [spans.length, last.start, last.end - last.start, last.busy, last.count, last.label.index]);
     enter("#kernels input", "kernel999<");

@@ -30,6 +30,9 @@ TEST(PageKernels, SortsFiltersAndOpensToLaunchShapes) {
     note("shapes", texts(".kernel-details .opens .name"));
     note("facts", all(".shape dt").map((name) => `${name.textContent}: ${name.nextSibling.innerText}`));
     note("sampling", texts(".shape > .note"));
+    await null;
+    const [{ data }] = Chart.getChart(one("#kernels canvas")).data.datasets;
+    note("plotted", [data.length, data[1].x, data[1].y]);
   )");
   EXPECT_EQ(seen.at("by total"), "gather|update|sm90_x|blink");
   EXPECT_EQ(seen.at("by launches"), "sm90_x|gather|update|blink");
@@ -44,6 +47,7 @@ TEST(PageKernels, SortsFiltersAndOpensToLaunchShapes) {
                            "Memory pipe: 50%"}) {
     EXPECT_THAT(seen.at("facts"), HasSubstr(fact));
   }
+  EXPECT_EQ(seen.at("plotted"), "101|1.05001|0.02");
   EXPECT_THAT(seen.at("sampling"), HasSubstr("25% of the blocks of launch 2"));
 }
 
@@ -62,6 +66,7 @@ TEST(PageSections, ShowTheVerdictFindingsSourceAndRoofline) {
     note("command", texts("#run code"));
     const line = (number) => texts("#source tr:has(.line-number):nth-child(" + number + ") .number").filter(Boolean);
     note("all launches", line(5));
+    note("wasteful", texts(".wasteful"));
     click(".quote button", "train.cu:5");
     note("target", texts(".target .line-number"));
     enter("#source select", "gather, per launch");
@@ -82,6 +87,7 @@ TEST(PageSections, ShowTheVerdictFindingsSourceAndRoofline) {
   EXPECT_EQ(seen.at("copies"), "host to device, pageable|1.50 s|1|15.0 GB|15.0 GB|10.0 GB/s|train.cu:20");
   EXPECT_EQ(seen.at("command"), "train.cu --data 'my data'|-O3");
   EXPECT_EQ(seen.at("all launches"), "6.7%|303 M|32|3.23 G|32");
+  EXPECT_EQ(seen.at("wasteful"), "32");
   EXPECT_EQ(seen.at("target"), "5");
   EXPECT_EQ(seen.at("one launch"), "75%|3.00 M|32|32.0 M|32|and");
   EXPECT_EQ(seen.at("points"), "0.128 6.40e+9|0.0533 1.60e+11");

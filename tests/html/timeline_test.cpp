@@ -66,6 +66,8 @@ TEST(PageTimeline, ShowsTheShortestKernelAndMergedAndNestedSpans) {
     note("inner", hover(below(spot(0.5, 0), rowHeight))[0]);
     press(".plot", "n");
     note("next", [inView(), one(".selected .note").textContent]);
+    enter("#timeline input", "PAGEABLE");
+    note("found", [inView(), one(".selected .name").textContent]);
   )");
   EXPECT_EQ(seen.at("blink's paint"), seen.at("kernel colour") + "ff|#00000000");
   EXPECT_THAT(seen.at("blink"), StartsWith("blink|1.00 µs|GPU 0 stream 7, at 9.000"));
@@ -77,6 +79,7 @@ TEST(PageTimeline, ShowsTheShortestKernelAndMergedAndNestedSpans) {
   EXPECT_THAT(seen.at("clicked"), StartsWith("Showing 3.00 µs from 8.999"));
   EXPECT_EQ(seen.at("finding"), "Showing 12.0 ms from 1.017\u202f0 s|update");
   EXPECT_EQ(seen.at("row"), "Showing 60.0 ms from 980.0 ms");
+  EXPECT_EQ(seen.at("found"), "Showing 4.50 s from 5.50 s|host to device, pageable");
   EXPECT_EQ(seen.at("outer"), "step");
   EXPECT_EQ(seen.at("inner"), "forward");
   EXPECT_EQ(seen.at("next"), "Showing 60.0 ms from 1.030\u202f0 s|2 of 101");

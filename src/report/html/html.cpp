@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "report/html/page_data.hpp"
 
 namespace warpgauge {
@@ -29,17 +27,11 @@ std::string without_tags(const std::string& json) {
   return text;
 }
 
-bool needs_charts(const Record& record) {
-  return std::ranges::any_of(record.kernels, [](const Kernel& kernel) {
-    return std::ranges::any_of(kernel.groups, [](const LaunchGroup& group) { return group.profile.has_value(); });
-  });
-}
-
 }  // namespace
 
 std::string render_html(const Record& record) {
   return fmt::format(fmt::runtime(page), fmt::arg("style", style), fmt::arg("script", script),
-                     fmt::arg("charts", needs_charts(record) ? chart_library : ""),
+                     fmt::arg("charts", record.kernels.empty() ? "" : chart_library),
                      fmt::arg("data", without_tags(page_data(record))));
 }
 

@@ -1,5 +1,8 @@
 // What the emulator's counts mean, for a launch shape and for a source line.
 
+const countsCaveat =
+  "Counts come from the emulator: instructions are estimated from PTX, and DRAM bytes are the distinct ones a launch touches.";
+
 const pipes = {
   fp32_instructions: "FP32 pipe",
   fp64_instructions: "FP64 pipe",
@@ -73,15 +76,33 @@ function pipeRows(counts) {
     .map(({ name, share }) => [name, make("span.with-bar", bar(share, "kernels", false), formatPercent(share))]);
 }
 
-// The columns of the annotated source. `amount` adds up over lines and gives the heat; `per` makes it a ratio.
+// The columns of the annotated source. `amount` adds up over lines and gives the heat, and `per` makes it a ratio.
+// `wasteful` says that the line costs at least twice what it needs to.
 const lineMetrics = [
   { title: "Warp instructions", amount: (counts) => counts.warp_instructions },
-  { title: "Active lanes", amount: (counts) => counts.thread_instructions, per: (counts) => counts.warp_instructions },
+  {
+    title: "Active lanes",
+    amount: (counts) => counts.thread_instructions,
+    per: (counts) => counts.warp_instructions,
+    wasteful: (counts) => activeLanes(counts) <= 16,
+  },
   { title: "FLOPs", amount: flopsOf },
   { title: "Global sectors", amount: (counts) => counts.load_sectors + counts.store_sectors },
-  { title: "Sectors per load", amount: (counts) => counts.load_sectors, per: (counts) => counts.load_requests },
-  { title: "Sectors per store", amount: (counts) => counts.store_sectors, per: (counts) => counts.store_requests },
-  { title: "Bank conflicts", amount: (counts) => counts.bank_conflicts },
-  { title: "Atomic collisions", amount: (counts) => counts.atomic_collisions },
+  ...["load", "store"].map((access) => ({
+    title: `Sectors per ${access}`,
+    amount: (counts) => counts[`${access}_sectors`],
+    per: (counts) => counts[`${access}_requests`],
+    wasteful: (counts) => counts[`${access}_sectors`] >= 2 * (counts[`needed_${access}_sectors`] || Infinity),
+  })),
+  {
+    title: "Bank conflicts",
+    amount: (counts) => counts.bank_conflicts,
+    wasteful: (counts) => counts.bank_conflicts >= counts.shared_requests,
+  },
+  {
+    title: "Atomic collisions",
+    amount: (counts) => counts.atomic_collisions,
+    wasteful: (counts) => counts.atomic_collisions >= counts.atomic_requests,
+  },
   { title: "Local bytes", amount: (counts) => counts.local_bytes },
 ];

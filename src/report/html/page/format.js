@@ -73,7 +73,7 @@ function capitalized(text) {
 
 // Every time, and every figure derived from one, passes through here or through `timed`.
 function marked(text, predicted = emulated) {
-  return predicted && text !== noValue ? `≈${text}` : text;
+  return predicted && text !== noValue ? `≈${text === "<0.1%" ? "0%" : text}` : text;
 }
 
 function timed(text, predicted = emulated) {
@@ -85,8 +85,9 @@ function time(seconds, predicted = emulated) {
   return timed(formatTime(seconds), predicted);
 }
 
-// A sentence from the record, with the times and rates in it marked where they are predictions.
+// A sentence from the record. Its times and rates stay on one line, and are marked where they are predictions.
 function sentence(text) {
-  const figure = /((?<!host code |[\d.])\d[\d.]* (?:[nµm]?s|[kMGT]?B\/s)\b)/;
-  return text.split(figure).map((piece, index) => (index % 2 === 1 ? timed(piece) : piece));
+  const pieces = text.split(/((?<![\w.])\d[\d.]* (?:[nµm]?s|[kMGT]?B\/s)\b)/);
+  const figure = (index) => timed(pieces[index], emulated && !pieces[index - 1].endsWith("host code "));
+  return pieces.map((piece, index) => (index % 2 === 1 ? make("span.figure", figure(index)) : piece));
 }

@@ -71,6 +71,7 @@ function kernelDetails(kernel) {
       kernel.launched_at.file && make("span.note", "launched at ", locationLink(kernel.launched_at)),
     ),
     kernel.groups.length === 1 ? shapeDetails(kernel.groups[0]) : shapeTable(kernel.groups),
+    launchChart(kernel),
   );
 }
 

@@ -6,7 +6,7 @@
 const workKinds = [
   { field: "fp32_flops", name: "FP32", shape: "circle", color: "kernels" },
   { field: "fp64_flops", name: "FP64", shape: "triangle", color: "waiting" },
-  { field: "fp16_flops", name: "FP16", shape: "rectRounded", color: "allocation" },
+  { field: "fp16_flops", name: "FP16", shape: "crossRot", color: "allocation" },
   { field: "tensor_flops", name: "tensor", shape: "rectRot", color: "startup" },
 ];
 const instructionsOnly = { name: "no FLOPs: thread instructions", shape: "rect", color: "copies" };
@@ -48,14 +48,10 @@ function describePoint({ gpu, kind, rate, intensity }) {
 
 function rooflineCard(points) {
   const { gpu } = points[0];
-  const canvas = make("canvas", { role: "img", ariaLabel: `Roofline of ${countOf(points.length, "kernel")}` });
-  let chart = null;
-  onRequest("theme", () => {
-    chart?.destroy();
-    window["Chart"].defaults.font.family = themeValue("sans");
-    chart = new window["Chart"](canvas, rooflineChart(gpu, points));
-  });
-  return make("div.card.padded", make("h4", gpu.name), make("div.chart", canvas));
+  const chart = chartBox("div.chart", `Roofline of ${countOf(points.length, "kernel")}`, () =>
+    rooflineChart(gpu, points),
+  );
+  return make("div.card.padded", make("h4", gpu.name), chart);
 }
 
 function decadesAround(values) {
@@ -68,14 +64,8 @@ function decadesAround(values) {
 function logarithmicAxis(title, range, format) {
   const decades = [];
   for (let power = Math.round(Math.log10(range.min)); 10 ** power < 2 * range.max; ++power) decades.push(10 ** power);
-  return {
-    type: "logarithmic",
-    ...range,
-    afterBuildTicks: (axis) => (axis.ticks = decades.map((value) => ({ value }))),
-    title: { display: true, text: title, color: themeValue("muted") },
-    ticks: { color: themeValue("muted"), callback: format },
-    grid: { color: themeValue("rule"), borderColor: themeValue("rule") },
-  };
+  const afterBuildTicks = (axis) => (axis.ticks = decades.map((value) => ({ value })));
+  return chartAxis(title, format, { type: "logarithmic", ...range, afterBuildTicks });
 }
 
 function ceiling(name, peak, gpu, across, borderDash) {
@@ -117,11 +107,9 @@ function rooflineChart(gpu, points) {
     label: (item) => describePoint(item.raw.point),
   };
   const options = {
-    animation: false,
-    maintainAspectRatio: false,
     scales: {
       x: logarithmicAxis("operations per byte of DRAM traffic", across, (value) => `${Number(value.toPrecision(1))}`),
-      y: logarithmicAxis(`operations a second, ${emulated ? "predicted" : "measured"}`, up, (value) =>
+      y: logarithmicAxis(`operations a second of ${emulated ? "predicted" : "measured"} time`, up, (value) =>
         formatAmount(value).replace(/\.0+/, ""),
       ),
     },
@@ -135,7 +123,7 @@ function rooflineChart(gpu, points) {
           filter: (item) => item.datasetIndex < sets.length,
         },
       },
-      tooltip: { displayColors: false, filter: (item, index) => index === 0 && item.raw.point, callbacks },
+      tooltip: { filter: (item, index) => index === 0 && item.raw.point, callbacks },
     },
     onClick: (_, [hit]) => {
       const point = hit && datasets[hit.datasetIndex].data[hit.index].point;
@@ -148,5 +136,5 @@ function rooflineChart(gpu, points) {
     namePoints(chart, points.slice(0, namedPoints));
     chart.ctx.restore();
   };
-  return { type: "scatter", data: { datasets }, options, plugins: [{ id: "names", afterDatasetsDraw }] };
+  return { datasets, options, plugins: [{ id: "names", afterDatasetsDraw }] };
 }

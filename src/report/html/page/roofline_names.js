@@ -6,9 +6,12 @@ function nameCeilings({ ctx: context, scales, chartArea }, gpu, ceilings) {
   const place = ({ x, y }) => [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)];
   context.save();
   Object.assign(context, { font: `12px ${themeValue("sans")}`, fillStyle: themeValue("muted"), textAlign: "right" });
+  Object.assign(context, { strokeStyle: themeValue("card"), lineWidth: margin, lineJoin: "round" });
   ceilings.forEach(({ label, data }, index) => {
     context.textBaseline = index === 0 ? "bottom" : "top";
-    context.fillText(label, chartArea.right - margin, place(data.at(-1))[1] + (index === 0 ? -margin : margin));
+    const height = place(data.at(-1))[1] + (index === 0 ? -margin : margin);
+    context.strokeText(label, chartArea.right - margin, height);
+    context.fillText(label, chartArea.right - margin, height);
   });
   const [[left, low], [right, high]] = ceilings[0].data.map(place);
   Object.assign(context, { textAlign: "left", textBaseline: "bottom" });

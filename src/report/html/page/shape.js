@@ -9,7 +9,7 @@ const occupancyLimits = {
 
 function shapeDetails(group) {
   const origin = group.counts
-    ? `Means per launch, ${group.sampling ? `scaled up: ${group.sampling}` : "counted on every block"}.`
+    ? `Means per launch, ${group.sampling ? `scaled up: ${group.sampling}` : "counted on every block"}. ${countsCaveat}`
     : group.why_no_profile && `No counts: ${group.why_no_profile}.`;
   return make(
     "div.shape",

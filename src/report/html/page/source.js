@@ -8,7 +8,13 @@ function sourceSection() {
   const view = new SourceView();
   onRequest("line", (target) => view.reveal(target));
   const omitted = report.omitted_lines;
-  const note = omitted > 0 ? `The counts of ${countOf(omitted, "colder line")} are only in the JSON record.` : "";
+  const note = [
+    report.annotations.length > 0 &&
+      "Instructions are estimated from PTX. Bold figures are at least twice as costly as the ideal. ",
+    omitted > 0 && `The counts of ${countOf(omitted, "colder line")} are only in the JSON record.`,
+  ]
+    .filter(Boolean)
+    .join("");
   return section("source", "Source", { note, timing: false }, view.controls, view.files);
 }
 
@@ -21,7 +27,7 @@ class SourceView {
     this.heats = lineMetrics.filter((metric) => !metric.per && lines.some((line) => metric.amount(line.counts) > 0));
     this.heat = this.heats[0];
     const names = this.annotated.map(({ kernel }) => `${kernel.short_name}, per launch`);
-    this.kernelChoice = choice("Counts of", ["all kernels, over all launches", ...names], (index) => {
+    this.kernelChoice = choice("Counts of", ["all counted kernels, in total", ...names], (index) => {
       this.kernel = this.annotated[index - 1]?.kernel;
       this.render();
     });
@@ -129,9 +135,10 @@ function addLineCounts(row, line, { metrics, heatOf, hottest, total }) {
   const share = heat > 0 && make("span.with-bar", formatPercent(heat / total), bar(heat / hottest, "heat", false));
   if (heat > 0) row.style.setProperty("--warmth", heat / hottest);
   row.append(make("td.number.heat", share));
-  for (const { amount, per } of metrics) {
+  for (const { amount, per, wasteful } of metrics) {
     const value = line ? amount(line.counts) : 0;
-    row.append(make("td.number", value > 0 && formatAmount(per ? value / per(line.counts) : value)));
+    const selector = value > 0 && wasteful?.(line.counts) ? "td.number.wasteful" : "td.number";
+    row.append(make(selector, value > 0 && formatAmount(per ? value / per(line.counts) : value)));
   }
 }
 

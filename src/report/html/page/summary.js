@@ -19,7 +19,9 @@ function summaryTiles() {
   const copied = sum(report.copies, (group) => (group.direction === "fill" ? 0 : group.bytes));
   const peak = report.memory.peak_device_bytes;
   const best = largest(report.findings, (finding) => finding.saves_seconds);
+  const status = report.program.exit_code;
   return [
+    status !== 0 && tile("Exit status", make("span.fault-mark", `${status}`), "from the program"),
     tile("Wall time", time(wall), "GPU busy for ", timed(formatPercent((kernels + copies) / wall))),
     launches > 0 && tile("Kernels", time(kernels), countOf(launches, "launch", "launches")),
     copied > 0 && tile("Copies", time(copies), `${formatBytes(copied)} moved`),

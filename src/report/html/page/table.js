@@ -13,6 +13,7 @@ class Table {
     this.details = details;
     this.onOpen = onOpen;
     this.opened = new Set(open);
+    this.detailRows = new Map();
     this.sorted = this.columns.find((column) => column.title === sortBy);
     this.ascending = Boolean(this.sorted?.text);
     this.headings = this.columns.map((column) =>
@@ -69,14 +70,13 @@ class Table {
       this.columns.map((column) => this.cell("td", column, (column.cell ?? column.value)(item))),
     );
     if (!this.details) return [row];
-    const detailRow = () => make("tr.details", make("td", { colSpan: this.columns.length }, this.details(item)));
     Object.assign(row, { className: "opens", tabIndex: 0, ariaExpanded: this.opened.has(item) });
     row.onclick = () => {
       if (this.opened.delete(item)) {
         row.nextSibling.remove();
       } else {
         this.opened.add(item);
-        row.after(detailRow());
+        row.after(this.detailRow(item));
         this.onOpen?.(item);
       }
       row.ariaExpanded = this.opened.has(item);
@@ -86,7 +86,14 @@ class Table {
       event.preventDefault();
       row.click();
     };
-    return this.opened.has(item) ? [row, detailRow()] : [row];
+    return this.opened.has(item) ? [row, this.detailRow(item)] : [row];
+  }
+
+  detailRow(item) {
+    if (!this.detailRows.has(item)) {
+      this.detailRows.set(item, make("tr.details", make("td", { colSpan: this.columns.length }, this.details(item))));
+    }
+    return this.detailRows.get(item);
   }
 
   // Opens this item alone, and scrolls to it.

@@ -5,7 +5,7 @@ const reachPixels = 4; // how far from a thin span the pointer may be
 
 function timelineSection() {
   if (report.timeline.step.length === 0) return null;
-  const timeline = new Timeline(layOutTimeline(report.timeline));
+  const timeline = new Timeline(timelineLayout());
   listenToTimeline(timeline);
   onRequest("theme", () => timeline.repaint());
   onRequest("spans", (query) => timeline.show(query));
@@ -47,6 +47,15 @@ class Timeline {
 
   toolbar() {
     const busy = this.layout.spans.filter((span) => span.lane.kind === "stream");
+    const search = make("input", { type: "search", placeholder: "Find by name", ariaLabel: "Find spans by name" });
+    search.oninput = () => {
+      this.select(null);
+      this.show({ part: search.value.toLowerCase() });
+    };
+    search.onkeydown = (event) => {
+      event.stopPropagation();
+      if (event.key === "Enter") this.step(1);
+    };
     const zoom = (text, ariaLabel, factor) =>
       Object.assign(
         button(text, () => this.zoom(factor)),
@@ -58,6 +67,7 @@ class Timeline {
       zoom("−", "Zoom out", 2),
       busy.length > 0 && button("GPU work", () => this.fit(busy, 0.03)),
       button("Reset", () => this.reset()),
+      search,
       this.range,
     );
   }
@@ -94,12 +104,12 @@ class Timeline {
     this.setView(0, this.layout.end);
   }
 
-  // Selects the spans that a query matches, and zooms to `span` among them, or else to the longest unmerged one.
-  show(query, span = null) {
+  // Selects the spans that a query matches, and zooms to its `span`, or else to the longest unmerged one.
+  show(query) {
     const spans = this.layout.spans.filter(({ label }) => labelMatches(label, query));
     if (spans.length === 0) return;
     const labels = new Set(spans.map(({ label }) => label));
-    this.visit({ labels, spans }, span ?? largest(spans, ({ busy, count }) => (count > 1 ? -count : busy)));
+    this.visit({ labels, spans }, query.span ?? largest(spans, ({ busy, count }) => (count > 1 ? -count : busy)));
     if (!query.scroll) return;
     this.element.parentNode.scrollIntoView({ block: "start" });
     this.plot.focus({ preventScroll: true });

@@ -108,7 +108,7 @@ function listenToPlot(timeline) {
     if (!pointers.has(event.pointerId)) return;
     if (!dragged) {
       const span = spanUnder(timeline, event);
-      if (span) timeline.show({ label: span.label.index }, span);
+      if (span) timeline.show({ label: span.label.index, span });
       else timeline.select(null);
     } else if (pressed.shiftKey) {
       const [low, high] = measure(timeline, pressed, event);

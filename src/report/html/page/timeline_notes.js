@@ -6,9 +6,9 @@ function spanIsPredicted({ lane, label }) {
 }
 
 // A piece is one span, or several that are too close to tell apart.
-function captionOf({ span, thin, count, busy, density }) {
-  const name = count === 1 ? span.label.shortText : `${span.label.shortText} +${formatCount(count - 1)}`;
-  const detail = count > 1 && !thin ? `${formatPercent(density)} busy` : formatTime(busy / 1e9);
+function captionOf({ span, count, busy, density }) {
+  const name = count === 1 ? span.label.shortText : `${formatCount(count)} spans: ${span.label.shortText}, …`;
+  const detail = density < 1 ? `${formatPercent(density)} busy` : formatTime(busy / 1e9);
   return { name, detail: marked(detail, spanIsPredicted(span)) };
 }
 

@@ -99,10 +99,18 @@ class TimelinePainter {
     }
   }
 
-  // The span that stands for several in one place: a selected one, else a kernel before a copy, else the longest.
+  // The span that stands for several in one place: a selected one, else a kernel, else the longest.
   outranks(a, b) {
     const selected = (span) => (this.selection?.labels.has(span.label) ? 1 : 0);
-    return (selected(a) - selected(b) || b.label.rank - a.label.rank || a.busy - b.busy) > 0;
+    const kernel = (span) => (span.label.phase === "kernels" ? 1 : 0);
+    return (selected(a) - selected(b) || kernel(a) - kernel(b) || a.busy - b.busy) > 0;
+  }
+
+  absorb(piece, next) {
+    piece.right = next.right;
+    piece.busy += next.busy;
+    piece.count += next.count;
+    if (this.outranks(next.span, piece.span)) piece.span = next.span;
   }
 
   // The visible spans of a row, in order. Neighbours too thin to see are gathered into one piece a few pixels wide.
@@ -113,14 +121,11 @@ class TimelinePainter {
       const [left, right] = [this.x(span.start), this.x(span.end)];
       const thin = right - left < narrowestMark;
       const last = pieces.at(-1);
-      if (thin && last?.thin && left - last.right < narrowestMark && last.right - last.left < clusterWidth) {
-        last.right = right;
-        last.busy += span.busy;
-        last.count += span.count;
-        if (this.outranks(span, last.span)) last.span = span;
-      } else {
-        pieces.push({ span, thin, left, right, busy: span.busy, count: span.count, density: 1 });
-      }
+      const piece = { span, thin, left, right, busy: span.busy, count: span.count, density: 1 };
+      const touches = thin && last?.thin && left - last.right < narrowestMark;
+      if (touches) last.right = left;
+      if (touches && left - last.left < clusterWidth) this.absorb(last, piece);
+      else pieces.push(piece);
     }
     return pieces;
   }
@@ -141,7 +146,7 @@ class TimelinePainter {
     }
     for (const piece of pieces) if (!piece.thin) this.mark(piece, y);
     for (const piece of pieces) if (piece.thin) this.mark(piece, y);
-    pieces.forEach((piece, index) => this.caption(piece, pieces[index + 1]?.left ?? this.width, y));
+    this.captions(pieces, y);
   }
 
   isFaded(span) {
@@ -160,17 +165,28 @@ class TimelinePainter {
     this.context.strokeRect(left - 1, y, width + 2, rowHeight);
   }
 
-  // Names a piece on the piece itself or, if it is too narrow, in the gap after it.
-  caption(piece, nextLeft, y) {
-    const { span, left, right } = piece;
-    const inside = right - left >= narrowestCaption;
-    const [from, to] = inside ? [left, right] : [right, nextLeft];
-    if (to - from < (inside ? 1 : 2) * narrowestCaption) return;
+  // A wide piece is named on itself. A run of narrow ones is summed up in the gap after it, if there is room.
+  captions(pieces, y) {
+    let run = null;
+    pieces.forEach((piece, index) => {
+      if (piece.right - piece.left >= narrowestCaption) {
+        const pale = piece.density < 0.6 || this.isFaded(piece.span);
+        this.caption(piece, piece.left, piece.right, y, pale ? "text" : "ink");
+        run = null;
+        return;
+      }
+      if (run && piece.left - run.right < 2 * narrowestCaption) this.absorb(run, piece);
+      else run = { ...piece, density: 1 };
+      const nextLeft = pieces[index + 1]?.left ?? this.width;
+      if (nextLeft - run.right >= 2 * narrowestCaption) this.caption(run, run.right, nextLeft, y, "muted");
+    });
+  }
+
+  caption(piece, left, right, y, color) {
     const { name, detail } = captionOf(piece);
-    const [whole, room] = [`${name}  ${detail}`, to - from - 2 * captionMargin];
+    const [whole, room] = [`${name}  ${detail}`, right - left - 2 * captionMargin];
     const text = fittedText(this.context, whole, room) === whole ? whole : fittedText(this.context, name, room);
-    const pale = piece.density < 0.6 || this.isFaded(span);
-    this.context.fillStyle = this.theme[!inside ? "muted" : pale ? "text" : "ink"];
-    this.context.fillText(text, from + captionMargin, y + rowHeight / 2 + 0.5);
+    this.context.fillStyle = this.theme[color];
+    this.context.fillText(text, left + captionMargin, y + rowHeight / 2 + 0.5);
   }
 }

@@ -1,14 +1,18 @@
 // The timeline's spans, laid out in rows. Times here are nanoseconds from the start of the program.
 
 const deepestRow = 24;
+let laidOutTimeline = null;
+
+function timelineLayout() {
+  return (laidOutTimeline ??= layOutTimeline(report.timeline));
+}
 
 // Within a row, spans are in order and do not overlap; a span inside another lies in a row below it.
 function layOutTimeline({ lanes: laneList, labels: labelList, ...packed }) {
   const columns = Object.fromEntries(Object.entries(packed).map(([name, letters]) => [name, unpackColumn(letters)]));
   const labels = labelList.map(({ text, phase }, index) => {
     const kernel = phase === "kernels" ? kernelsByName.get(text) : undefined;
-    const rank = report.phases.findIndex(({ id }) => id === phase);
-    return { index, text, phase, rank, kernel, shortText: kernel?.short_name ?? text };
+    return { index, text, phase, kernel, shortText: kernel?.short_name ?? text };
   });
   const lanes = laneList.map((lane) => ({ ...lane, rows: [] }));
   let start = 0;
@@ -49,8 +53,9 @@ function firstEndingAfter(row, instant) {
   return low;
 }
 
-// A query names a `kernel`, a `phase` or a `label`.
+// A query names a `kernel`, a `phase`, a `label`, or a `part` of the text in lower case.
 function labelMatches({ text, phase, index }, query) {
+  if (query.part) return text.toLowerCase().includes(query.part);
   if (query.kernel) return phase === "kernels" && text === query.kernel;
   return query.phase ? phase === query.phase : index === query.label;
 }

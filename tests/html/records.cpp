@@ -144,7 +144,7 @@ Record trainer_record() {
 
 Record largest_record() {
   constexpr std::uint32_t kernel_count = 1000, groups_each = 4, lines_each = 10, name_length = 500, streams = 40;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same record every time
   const auto up_to = [&](double most) { return std::uniform_real_distribution<double>(1, most)(random); };
   const auto any_counts = [&] {
     Counts counts;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <string>
 
 #include "gpus/gpu.hpp"
@@ -37,7 +36,6 @@ struct Device {
   cudaError_t error = cudaSuccess;  // sticky
   std::string output;               // of printf in kernels, until the host next waits
 
-  std::atomic<bool> cancel = false;  // ends the launch in progress
   Nanoseconds emulation_wall = 0, emulation_cpu = 0;
 
   int compute_capability() const { return gpu.architecture.compute_capability; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "standin/device/device.hpp"
@@ -11,17 +12,14 @@ class KernelView final : public emulator::DeviceMemory, public emulator::HostSer
  public:
   explicit KernelView(Nanoseconds start) : start_(start) {}
 
-  // A card maps memory in large pages, so it lets a small overrun pass and ends the launch at a wild access.
-  std::optional<emulator::Region> find(Address address) override {
-    if (const Allocation* allocation = device_.memory.holding(address)) return *allocation;
-    const Allocation* near = device_.memory.nearest(address);
-    if (near == nullptr || distance(*near, address) > page_bytes) wild_access_ = device_.cancel = true;
-    return std::nullopt;
-  }
+  std::optional<emulator::Region> find(Address address) override { return region_of(device_.memory.holding(address)); }
 
+  // This is asked about each fault. A card maps memory in large pages, so it lets a small overrun pass, and ends the
+  // launch at a wild access.
   std::optional<emulator::Region> nearest(Address address) override {
     const Allocation* near = device_.memory.nearest(address);
-    return near == nullptr ? std::nullopt : std::optional<emulator::Region>(*near);
+    if (near == nullptr || distance(*near, address) > page_bytes) wild_access_ = cancel = true;
+    return region_of(near);
   }
 
   void print(std::string_view text) override {
@@ -45,7 +43,13 @@ class KernelView final : public emulator::DeviceMemory, public emulator::HostSer
   bool made_wild_access() const { return wild_access_; }
   bool made_bad_free() const { return bad_free_; }
 
+  std::atomic<bool> cancel = false;  // ends the launch
+
  private:
+  static std::optional<emulator::Region> region_of(const Allocation* allocation) {
+    return allocation == nullptr ? std::nullopt : std::optional<emulator::Region>(*allocation);
+  }
+
   static constexpr std::uint64_t page_bytes = 2 << 20;
   static constexpr std::size_t most_held_output = 1 << 20;
 

@@ -79,11 +79,11 @@ CountedLaunch emulate(const Launch& launch, KernelView& view) {
   emulator::LaunchOptions options{.cooperative = launch.cooperative,
                                   .multiprocessors = card.gpu.multiprocessors,
                                   .clock_hertz = card.gpu.clock_hz,
-                                  .cancel = &card.cancel};
+                                  .cancel = &view.cancel};
   options.progress = [&](std::uint64_t blocks) {
     shows_progress = true;
     probe::show_progress(bare_name(function_name(function.mangled_name)), blocks, launch.shape.grid.volume());
-    if (probe::interrupted()) card.cancel = true;
+    if (probe::interrupted()) view.cancel = true;
   };
   const auto budget = card.sampling && !launch.cooperative ? std::optional(sample_budget) : std::nullopt;
   const Nanoseconds start = probe::real_now();
@@ -161,7 +161,6 @@ Nanoseconds perform(const Launch& launch, const Slot& slot) {
   provide_heap(function);
   KernelView view(slot.earliest());
   CountedLaunch counted = emulate(launch, view);
-  if (view.made_wild_access()) card.cancel = false;
   const cudaError_t error = verdict(function, view, counted);
   const bool whole = counted.result.blocks_completed == launch.shape.grid.volume();
   if (!whole && error == cudaSuccess && !counted.result.cancelled) {

@@ -56,14 +56,10 @@ function limitCell({ limit }) {
 function kernelDetails(kernel) {
   const origin = kernel.limit && emulated && make("span.predicted", "Predicted: ");
   const annotated = report.annotations.some((entry) => report.kernels[entry.kernel] === kernel);
-  const faults = kernel.faults.map((fault) =>
-    make("p", findingTag({ id: fault.id, fault: true }), " ", fault.evidence, " ", locationLink(fault.location)),
-  );
   return make(
     "div.kernel-details",
     kernel.name !== kernel.short_name && make("p.name.full-name", kernel.name),
     kernel.verdict && make("p.kernel-verdict", origin, `${origin ? kernel.verdict : capitalized(kernel.verdict)}.`),
-    faults,
     make(
       "div.actions",
       timelineButton({ kernel: kernel.name }),

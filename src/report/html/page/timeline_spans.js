@@ -39,7 +39,12 @@ function layOutTimeline({ lanes: laneList, labels: labelList, ...packed }) {
     report.time.wall * 1e9 || 1,
     maximum(spans, (span) => span.end),
   );
-  return { lanes: lanes.filter((lane) => lane.rows.length > 0), spans, end };
+  return {
+    lanes: lanes.filter((lane) => lane.rows.length > 0),
+    labels: [...new Set(spans.map((span) => span.label))],
+    spans,
+    end,
+  };
 }
 
 // The index of the first span in a row that ends at or after `instant`.
@@ -60,7 +65,8 @@ function labelMatches({ text, phase, index }, query) {
   return query.phase ? phase === query.phase : index === query.label;
 }
 
+// Merging may have left no span under a short kernel's name.
 function timelineButton(query) {
-  const present = report.timeline.labels.some((label) => (query.kernel || query.phase) && labelMatches(label, query));
+  const present = timelineLayout().labels.some((label) => labelMatches(label, query));
   return present && button("Show in timeline", () => request("spans", { ...query, scroll: true }));
 }

@@ -5,6 +5,9 @@ warpgauge_library(emulator warpgauge_ptx ${HIGHWAY_LIBRARY})
 target_compile_options(warpgauge_emulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 # The loops over 32 lanes must be vectorised and unrolled, and must not become calls to memcpy.
+set(lane_options $<$<CONFIG:Release,RelWithDebInfo>:-O3> $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND lane_options -mno-vzeroupper)  # see leave_wide_vectors
+endif()
 file(GLOB lane_loops CONFIGURE_DEPENDS lanes/*.cpp)
-set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS
-  "$<$<CONFIG:Release,RelWithDebInfo>:-O3>;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
+set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS "${lane_options}")

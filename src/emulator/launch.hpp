@@ -64,8 +64,9 @@ struct LaunchOptions {
 
 struct LaunchResult {
   std::uint64_t blocks_completed = 0;
-  std::uint64_t warp_instructions = 0;  // of PTX
-  double cpu_seconds = 0;               // over all workers, observers included
+  std::uint64_t warp_instructions = 0;   // of PTX
+  double cpu_seconds = 0;                // over all workers, observers included
+  std::uint64_t waited_nanoseconds = 0;  // the longest that any block slept or watched a clock
   bool cancelled = false;
   std::optional<Fault> fault;        // the one that ended the launch
   std::vector<Fault> out_of_bounds;  // those that it went on after: the first for each instruction

@@ -26,6 +26,7 @@ inline constexpr std::size_t width_count = 5;
 inline constexpr std::size_t slot_alignment = 64;
 
 enum class Rounding : u8 { nearest, zero, down, up };
+enum class Denormals : u8 { kept, flushed, either };  // what the CPU must do with them
 
 // A byte offset. Values that outlive a segment lie in the warp's registers, at offsets from 0 up. Constants and
 // temporaries lie below `common`, where all the warps of a block share them and keep them in the cache.
@@ -57,8 +58,27 @@ struct Op {
 // By VectorTarget.
 using Handlers = std::array<Handler, 3>;
 
+#ifdef __x86_64__
+inline constexpr bool cpu_can_flush = true;
+#else
+inline constexpr bool cpu_can_flush = false;
+#endif
+
+// Some CPUs run baseline code slowly after wide vectors until told that those are done with. The compiler would say
+// so after every op, for a fifth of its time. It is said here instead, before any such code.
+inline void leave_wide_vectors() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx")) {
+    asm volatile("vzeroupper" ::
+                     : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11",
+                       "xmm12", "xmm13", "xmm14", "xmm15");
+  }
+#endif
+}
+
 template <auto body>
 void run_plain(const Op* op, Banks banks, Context& context) {
+  leave_wide_vectors();
   body(*op, banks, context);
   op[1].run(op + 1, banks, context);
 }

@@ -4,6 +4,8 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/text.hpp"
+
 namespace warpgauge::ptx {
 namespace {
 
@@ -45,22 +47,12 @@ void collect_registers(const Operand& operand, std::vector<std::uint32_t>& regis
 
 }  // namespace
 
-std::vector<std::string_view> split_at_dots(std::string_view text) {
-  std::vector<std::string_view> words;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find('.', start), text.size());
-    words.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return words;
-}
-
 Opcode opcode_named(std::string_view word) {
   // Never destroyed: a program may launch kernels from its own static destructors.
   static const auto& opcodes = *[] {
     auto* table = new std::unordered_map<std::string_view, Opcode>;
-    for (const std::string_view name : split_at_dots(opcode_names)) table->emplace(name, Opcode(table->size()));
-    for (const std::string_view name : split_at_dots(video_names)) table->emplace(name, Opcode::video);
+    for (const std::string_view name : split(opcode_names, '.')) table->emplace(name, Opcode(table->size()));
+    for (const std::string_view name : split(video_names, '.')) table->emplace(name, Opcode::video);
     return table;
   }();
   const auto found = opcodes.find(word);
@@ -96,7 +88,7 @@ bool Instruction::has(std::string_view modifier) const {
   return false;
 }
 
-std::vector<std::string_view> Instruction::words() const { return split_at_dots(name); }
+std::vector<std::string_view> Instruction::words() const { return split(name, '.'); }
 
 bool Instruction::has_result() const {
   if (operands.empty() || operands[0].kind == Operand::Kind::address) return false;

@@ -28,7 +28,6 @@ enum class Type : std::uint8_t {
 
 enum class Space : std::uint8_t { generic, global, shared, local, constant, param };
 
-std::vector<std::string_view> split_at_dots(std::string_view text);
 Opcode opcode_named(std::string_view word);
 Type type_named(std::string_view word);  // "f32"; none if the word is no type
 std::optional<Space> space_named(std::string_view word);

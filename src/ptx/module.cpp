@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "base/text.hpp"
 #include "ptx/body.hpp"
 #include "ptx/declaration.hpp"
 #include "ptx/lexer.hpp"
@@ -13,7 +14,7 @@ constexpr std::uint64_t most_parameter_bytes = 1 << 20;
 
 void parse_header(Lexer& lexer, Module& module) {
   lexer.expect(".version");
-  const std::vector<std::string_view> version = split_at_dots(lexer.take(Token::Kind::number, "a version"));
+  const std::vector<std::string_view> version = split(lexer.take(Token::Kind::number, "a version"), '.');
   for (const std::string_view part : version) {
     std::uint32_t number = 0;
     std::from_chars(part.begin(), part.end(), number);

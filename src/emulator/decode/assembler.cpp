@@ -8,7 +8,7 @@
 namespace warpgauge::emulator {
 namespace {
 
-constexpr Op end_of_chain{.run = [](const Op*, Banks, Context&) {}};
+constexpr Op end_of_chain{.run = [](const Op*, Banks, Context&) { leave_wide_vectors(); }};
 
 }  // namespace
 
@@ -61,20 +61,23 @@ std::size_t Assembler::add_chain(const DraftSegment& segment, bool masked) {
 }
 
 void Assembler::append(std::vector<Op>& ops, std::span<const Step> steps, bool masked) {
-  Rounding rounding = Rounding::nearest;
-  const auto switch_to = [&](Rounding wanted) {
-    if (rounding != wanted) ops.push_back(make_op({.handlers = rounding_handlers(), .flags = u32(wanted)}, {}));
-    rounding = wanted;
+  Step mode{.handlers = float_mode_handlers()};
+  const auto switch_to = [&](Rounding rounding, Denormals denormals) {
+    if (denormals == Denormals::either) denormals = mode.denormals;
+    if (rounding == mode.rounding && denormals == mode.denormals) return;
+    mode.offset = static_cast<s32>(mode.rounding = rounding);
+    mode.flags = static_cast<u32>(mode.denormals = denormals);
+    ops.push_back(make_op(mode, {}));
   };
   for (const Step& step : steps) {
-    switch_to(step.rounding);
+    switch_to(step.rounding, step.denormals);
     if (masked) {
       append_masked(ops, step);
     } else {
       ops.push_back(make_op(step, slots_of(step)));
     }
   }
-  switch_to(Rounding::nearest);
+  switch_to(Rounding::nearest, Denormals::kept);
 }
 
 // Ops write all 32 lanes. Where lanes that are elsewhere may need the old contents, the op writes to scratch instead,

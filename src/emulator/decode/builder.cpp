@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "emulator/lanes/address_shape.hpp"
 #include "emulator/lanes/moves.hpp"
 #include "emulator/lanes/table.hpp"
@@ -50,7 +51,7 @@ const Operand& Builder::operand(std::size_t index) const {
 }
 
 void Builder::allow_only(std::string_view modifiers) const {
-  const std::vector<std::string_view> allowed = ptx::split_at_dots(modifiers), words = instruction_->words();
+  const std::vector<std::string_view> allowed = split(modifiers, '.'), words = instruction_->words();
   for (const std::string_view word : std::span(words).subspan(1)) {
     const bool is_cache_hint = word.starts_with("L1::") || word.starts_with("L2::");
     const bool is_vector = word.size() == 2 && word[0] == 'v' && word[1] - '0' == instruction_->vector_size;
@@ -70,6 +71,7 @@ Value Builder::constant(u64 bits, Width width) {
   const auto [entry, is_new] = constants_.try_emplace({bits, width});
   if (is_new) {
     entry->second = fresh(width);
+    draft_.constants[entry->second] = bits;
     draft_.launch_steps.push_back({.handlers = constant_handlers(width),
                                    .outputs = {entry->second},
                                    .offset = static_cast<s32>(bits >> 32),
@@ -94,29 +96,45 @@ Value Builder::copy(Value value) {
   return compute(width(value), {.handlers = copy_handlers(width(value)), .inputs = {value}});
 }
 
+// With .ftz, f32 arithmetic leaves the flushing to the CPU. Other f32 instructions have steps that do it.
+Denormals Builder::denormals() const {
+  const auto is_other_real = [](Type type) { return is_float(type) && type != Type::f32; };
+  if (!has("ftz") || std::ranges::any_of(instruction_->types, is_other_real)) return Denormals::kept;
+  constexpr std::array arithmetic = {Opcode::add, Opcode::sub, Opcode::mul,  Opcode::fma,  Opcode::mad,
+                                     Opcode::div, Opcode::rcp, Opcode::sqrt, Opcode::rsqrt};
+  const bool is_arithmetic = std::ranges::find(arithmetic, instruction_->opcode) != arithmetic.end();
+  return cpu_can_flush && is_arithmetic ? Denormals::flushed : Denormals::either;
+}
+
 Value Builder::apply(std::string_view name, std::vector<Value> inputs, Rounding rounding) {
   const Row* row = find_row(name);
   if (row == nullptr) throw Error("it has no such form");
   const auto fits = [&](Value value, Type type) { return width(value) == width_of(type); };
   if (!std::ranges::equal(inputs, row->arguments, fits)) throw Error("its operands do not fit it");
-  return compute(width_of(row->result), {.handlers = row->handlers, .inputs = std::move(inputs), .rounding = rounding});
+  const bool is_fixed =
+      row->controls > 0 && std::ranges::all_of(std::span(inputs).last(row->controls),
+                                               [&](Value value) { return draft_.constants.contains(value); });
+  const bool has_reals = is_float(row->result) || std::ranges::any_of(row->arguments, ptx::is_float);
+  return compute(width_of(row->result), {.handlers = is_fixed ? row->with_fixed_controls : row->handlers,
+                                         .inputs = std::move(inputs),
+                                         .rounding = rounding,
+                                         .denormals = has_reals ? denormals() : Denormals::either,
+                                         .row = row});
 }
 
 // The shape of a constant does not depend on which lanes are active.
 Value Builder::shape_of(Value address, u32 bytes) {
-  const auto [entry, is_new] = shapes_.try_emplace({address, bytes});
-  if (is_new) {
-    const Level level = address == constant(0, Width::wide) ? Level::launch : Level::thread;
-    entry->second =
-        compute(Width::shape,
-                {.handlers = shape_handlers(width(address)), .inputs = {address}, .level = level, .flags = bytes});
-  }
-  return entry->second;
+  return compute(Width::shape,
+                 {.handlers = shape_handlers(width(address) == Width::wide ? IndexKind::wide : IndexKind::signed_word),
+                  .inputs = {address},
+                  .level = draft_.constants.contains(address) ? Level::launch : Level::thread,
+                  .offset = 1,
+                  .flags = bytes,
+                  .denormals = Denormals::either});
 }
 
 // A result that the latest step has just made goes straight to its target.
 void Builder::overwrite(Value target, Value value) {
-  shapes_.erase(shapes_.lower_bound({target, 0}), shapes_.lower_bound({target + 1, 0}));
   std::vector<Step>& steps = draft_.segments.back().steps;
   if (value >= first_temporary_ && !steps.empty()) {
     if (const auto output = std::ranges::find(steps.back().outputs, value); output != steps.back().outputs.end()) {
@@ -124,7 +142,10 @@ void Builder::overwrite(Value target, Value value) {
       return;
     }
   }
-  add({.handlers = copy_handlers(width(target)), .outputs = {target}, .inputs = {value}});
+  add({.handlers = copy_handlers(width(target)),
+       .outputs = {target},
+       .inputs = {value},
+       .denormals = Denormals::either});
 }
 
 void Builder::begin_instruction(const ptx::Instruction& instruction, InstructionId id) {
@@ -142,7 +163,6 @@ void Builder::end_segment(ExitKind exit, std::vector<Value> operands, u32 detail
   segment.exit_instruction = id_;
   if (exit != ExitKind::exit && exit != ExitKind::back) segment.successors = {current_segment() + 1};
   draft_.segments.emplace_back();
-  shapes_.clear();
 }
 
 }  // namespace warpgauge::emulator

@@ -36,6 +36,7 @@ class Builder {
   InstructionId id() const { return id_; }
   bool has(std::string_view modifier) const { return instruction_->has(modifier); }
   Type type(std::size_t index = 0) const;
+  Denormals denormals() const;
   const Operand& operand(std::size_t index) const;
   std::size_t operand_count() const { return instruction_->operands.size(); }
   void allow_only(std::string_view modifiers) const;  // "a.b.c"; types, spaces and vector sizes are always allowed
@@ -68,7 +69,7 @@ class Builder {
   void add(Step step);
   Value compute(Width result, Step step);  // adds a step with one new output
   Value apply(std::string_view row, std::vector<Value> inputs, Rounding rounding = Rounding::nearest);
-  Value shape_of(Value address, u32 bytes);  // analysed once for all accesses in a segment
+  Value shape_of(Value address, u32 bytes);
 
   // Segments. `end_segment` goes on in a new one, which is its first successor if the exit leads on.
   void begin_instruction(const ptx::Instruction& instruction, InstructionId id);
@@ -95,7 +96,6 @@ class Builder {
   std::map<u32, u32> upper_halves_;   // by register
   std::vector<bool> is_read_;         // by register, once it is asked for
   std::map<std::pair<u64, Width>, Value> constants_;
-  std::map<std::pair<Value, u32>, Value> shapes_;
 };
 
 }  // namespace warpgauge::emulator

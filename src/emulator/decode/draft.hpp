@@ -1,8 +1,10 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "emulator/code.hpp"
+#include "emulator/lanes/table.hpp"
 
 // A function between PTX and ops: steps over numbered values, which have no slots yet.
 namespace warpgauge::emulator {
@@ -19,6 +21,8 @@ struct Step {
   s32 offset = 0;
   u32 flags = 0;
   Rounding rounding = Rounding::nearest;
+  Denormals denormals = Denormals::kept;
+  const Row* row = nullptr;  // if it applies one
   InstructionId instruction = 0;
 };
 
@@ -38,6 +42,7 @@ struct Draft {
   std::vector<Width> widths = {Width::word};  // by Value
   std::vector<DraftSegment> segments;         // the entry first
   std::vector<Step> launch_steps, block_steps;
+  std::unordered_map<Value, u64> constants;
 };
 
 std::vector<std::vector<u32>> predecessors_of(const std::vector<DraftSegment>& segments);
@@ -47,5 +52,8 @@ void order_segments(Draft& draft);
 
 // Moves steps whose results all threads share into the prologues, and drops needless ones.
 void simplify(Draft& draft);
+
+// Part of that: takes addresses apart into a shared base and a scaled index. `levels` and `definitions` are by Value.
+void fold_addresses(Draft& draft, const std::vector<Level>& levels, const std::vector<u32>& definitions);
 
 }  // namespace warpgauge::emulator

@@ -26,7 +26,8 @@ bool is_copy(const Step& step) {
   return step.handlers == copy_handlers(Width::word) || step.handlers == copy_handlers(Width::wide);
 }
 
-void drop_unused(Draft& draft, Tally& tally) {
+void drop_unused(Draft& draft) {
+  Tally tally(draft);
   for (DraftSegment& segment : draft.segments | std::views::reverse) {
     for (Step& step : segment.steps | std::views::reverse) {
       const bool used = std::ranges::any_of(step.outputs, [&](Value value) { return tally.uses[value] > 0; });
@@ -40,7 +41,7 @@ void drop_unused(Draft& draft, Tally& tally) {
 
 // A value that is written in one place only, from values that all threads share, is itself shared. Arithmetic cannot
 // fault, so it does not matter that some threads would never have reached it.
-void hoist_invariants(Draft& draft, const Tally& tally) {
+std::vector<Level> hoist_invariants(Draft& draft, const Tally& tally) {
   std::vector<Level> levels(draft.widths.size(), Level::thread);
   std::vector<Value> same_as(draft.widths.size());
   std::iota(same_as.begin(), same_as.end(), 0);
@@ -72,14 +73,16 @@ void hoist_invariants(Draft& draft, const Tally& tally) {
     }
     for (Value& value : segment.operands) value = same_as[value];
   }
+  return levels;
 }
 
 }  // namespace
 
 void simplify(Draft& draft) {
-  Tally tally(draft);
-  drop_unused(draft, tally);
-  hoist_invariants(draft, tally);
+  drop_unused(draft);
+  const Tally tally(draft);
+  fold_addresses(draft, hoist_invariants(draft, tally), tally.definitions);
+  drop_unused(draft);
 }
 
 }  // namespace warpgauge::emulator

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "emulator/instructions/families.hpp"
 #include "emulator/instructions/reals.hpp"
 #include "emulator/lanes/table.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 // The instruction's name without its types and without the modifiers that become steps of their own.
 std::string stem_of(const Builder& builder, std::string_view dropped) {
-  const std::vector<std::string_view> words = builder.instruction().words(), drop = ptx::split_at_dots(dropped);
+  const std::vector<std::string_view> words = builder.instruction().words(), drop = split(dropped, '.');
   std::string stem(words[0]);
   for (const std::string_view word : std::span(words).subspan(1)) {
     if (ptx::type_named(word) == Type::none && std::ranges::find(drop, word) == drop.end())

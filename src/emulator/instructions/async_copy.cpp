@@ -20,10 +20,10 @@ void load_prefix(const Op& op, Banks banks, Context& context) {
   const Slot* slots = context.all_slots(op);
   const u32* sizes = banks.at<u32>(slots[piece_words]);
   const AddressShape& shape = *banks.at<AddressShape>(slots[piece_words + 1]);
+  Site* site = banks.at<Site>(slots[piece_words + 2]);
   LaneMask whole = 0;
   for_each_lane(context.lanes, [&](u32 lane) { whole |= sizes[lane] >= shape.bytes ? lane_bits[lane] : 0; });
-  const LanePointers pointers =
-      locate_some(context, op, AccessKind::load, shape, banks.at<Site>(slots[piece_words + 2]), whole);
+  const LanePointers pointers = locate_some(context, op, AccessKind::load, shape, site, whole);
   for_each_lane(context.lanes, [&](u32 lane) {
     std::array<u32, piece_words> words{};
     const u32 bytes = std::min(sizes[lane], shape.bytes);
@@ -32,7 +32,7 @@ void load_prefix(const Op& op, Banks banks, Context& context) {
     } else if (bytes != 0) {
       std::memcpy(words.data(),
                   locate_bytes(context, op.instruction, lane, AccessKind::load, Space::global,
-                               shape.address(lane) + op.offset, bytes),
+                               site->base + shape.address(lane) + op.offset, bytes),
                   bytes);
     }
     for (u32 i = 0; i < piece_words; ++i) banks.at<u32>(slots[i])[lane] = words[i];

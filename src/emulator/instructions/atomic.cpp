@@ -84,7 +84,9 @@ constexpr std::array atomic_rows = {
     row<u64>("add", Type::b64, sum),
     row<float>("add", Type::f32,
                [](float old, float a, float) { return canonical(flushed(flushed(old) + flushed(a))); }),
-    row<double>("add", Type::f64, sum),
+    row<double>("add", Type::f64, [](double old, double a, double) { return a != a       ? a
+                                                                            : old != old ? old
+                                                                                         : old + a; }),
     row<u16>("add", Type::f16, [](u32 old, u32 a, u32) { return add_narrow<Half>(old, a); }),
     row<u16>("add", Type::bf16, [](u32 old, u32 a, u32) { return add_narrow<BrainFloat>(old, a); }),
     row<u32>("add", Type::f16x2, [](u32 old, u32 a, u32) { return add_narrow_pair<Half>(old, a); }),
@@ -112,13 +114,16 @@ constexpr std::array atomic_rows = {
     row<u64>("cas", Type::b64, compare_and_swap),
 };
 
-// Unlike global memory, shared memory adds denormals.
-constexpr AtomicRow shared_float_sum =
-    row<float>("add", Type::f32, [](float old, float a, float) { return canonical(old + a); });
+// In shared memory these are loops around an ordinary addition, which keeps denormals and makes NaNs quiet.
+constexpr std::array shared_sums = {
+    row<float>("add", Type::f32, [](float old, float a, float) { return canonical(old + a); }),
+    row<double>("add", Type::f64, sum)};
 
 const AtomicRow& find_atomic(const Builder& builder) {
   const Type type = builder.type();
-  if (type == Type::f32 && builder.has("add") && builder.instruction().space == Space::shared) return shared_float_sum;
+  for (const AtomicRow& each : shared_sums) {
+    if (each.type == type && builder.has("add") && builder.instruction().space == Space::shared) return each;
+  }
   for (const AtomicRow& each : atomic_rows) {
     const bool serves_any = (each.type == Type::b32 || each.type == Type::b64) && !is_float(type);
     if (builder.has(each.operation) && (each.type == type || (serves_any && size_of(each.type) == size_of(type))))

@@ -44,8 +44,11 @@ Value to_integer(Builder& builder, Value value, Type to, Type from) {
   const Type real = is_narrow_float(from) ? Type::f32 : from;
   value = real_part(builder, value, from, 0);
   if (!builder.has("rzi")) value = round_to_whole(builder, value, real);
-  value = builder.apply(typed(typed("truncate", real), full_type(to)), {value});
-  return clamp(builder, value, full_type(to), 8 * size_of(to), is_signed(to));
+  const Value whole = builder.apply(typed(typed("truncate", real), full_type(to)), {value});
+  const Value clamped = clamp(builder, whole, full_type(to), 8 * size_of(to), is_signed(to));
+  if (from != Type::f64 || size_of(to) >= sizeof(u32)) return clamped;
+  const Value top_bit = builder.constant(u64{1} << (8 * size_of(to) - 1));
+  return builder.apply("selp.b32", {top_bit, clamped, builder.apply("setp.nan.f64", {value, value})});
 }
 
 Value to_real(Builder& builder, Value value, Type to, Type from, u32 part) {
@@ -58,6 +61,8 @@ Value to_real(Builder& builder, Value value, Type to, Type from, u32 part) {
   }
   computed = is_narrow_float(from) ? Type::f32 : from;
   value = round_to_whole(builder, real_part(builder, value, from, part), computed);
+  if ((from == Type::f32 && builder.has("ftz")) || (from == Type::f16 && to == Type::f32))
+    value = builder.apply("canonical.f32", {value});
   if (!is_narrow_float(to) && to != computed) {
     value = builder.apply(typed(typed("cvt", to), computed), {value}, rounding);
     computed = to;

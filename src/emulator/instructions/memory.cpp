@@ -71,7 +71,9 @@ Step access_step(Builder& builder, Handlers handlers, const Pointer& pointer, u3
 }
 
 std::vector<Value> load(Builder& builder, const Pointer& pointer, u32 element_bytes, u32 count, bool is_indivisible) {
-  Step step = access_step(builder, load_handlers(element_bytes, count, is_indivisible), pointer, element_bytes * count);
+  Step step = access_step(builder, load_handlers({element_bytes, count, is_indivisible, pointer.space}), pointer,
+                          element_bytes * count);
+  step.denormals = Denormals::either;
   if (is_fixed_parameter(builder, pointer, element_bytes * count)) step.level = Level::launch;
   std::vector<Value> elements(count);
   for (Value& element : elements) element = builder.fresh(element_bytes == sizeof(u64) ? Width::wide : Width::word);
@@ -83,8 +85,10 @@ std::vector<Value> load(Builder& builder, const Pointer& pointer, u32 element_by
 void store(Builder& builder, const Pointer& pointer, u32 element_bytes, std::vector<Value> elements,
            bool is_indivisible) {
   const u32 count = elements.size();
-  const Handlers handlers = store_handlers(element_bytes, count, is_indivisible);
-  builder.add(access_step(builder, handlers, pointer, element_bytes * count, std::move(elements)));
+  const Handlers handlers = store_handlers({element_bytes, count, is_indivisible, pointer.space});
+  Step step = access_step(builder, handlers, pointer, element_bytes * count, std::move(elements));
+  step.denormals = Denormals::either;
+  builder.add(std::move(step));
 }
 
 void watch_for_spinning(Builder& builder, Value address, Value result) {

@@ -10,15 +10,17 @@ Value narrow(Builder& builder, Value value, Type computed, Type type, Rounding r
   if (computed == Type::f32 && size_of(type) == 2 && rounding == Rounding::nearest && !keep_finite) {
     return builder.apply(typed("narrow", type), {value});
   }
-  if (computed == Type::f32) value = builder.apply("cvt.f64.f32", {value});
+  if (computed == Type::f32) value = builder.apply("cvt.f64.f32", {builder.apply("canonical.f32", {value})});
   return builder.apply(typed("round", type),
                        {value, builder.constant(u32(rounding)), builder.constant(keep_finite, Width::predicate)});
 }
 
-// In a conversion .ftz concerns only the f32 side.
+// Whether a step of its own must apply .ftz. In a conversion that concerns only the f32 side, and only if the other
+// side is no narrower.
 bool flushes(const Builder& builder, Type type) {
-  return builder.has("ftz") &&
-         (type == Type::f32 || (size_of(type) == 2 && is_float(type) && builder.instruction().opcode != Opcode::cvt));
+  if (!builder.has("ftz") || builder.denormals() == Denormals::flushed) return false;
+  if (builder.instruction().opcode != Opcode::cvt) return type == Type::f32 || type == Type::f16;
+  return type == Type::f32 && !is_narrow_float(builder.type());
 }
 
 }  // namespace
@@ -53,8 +55,10 @@ Value finish_real(Builder& builder, Value value, Type computed, Type type, Round
   const Type single = part_type(type);
   if (builder.has("sat")) value = builder.apply(typed("saturate", computed), {value});
   if (builder.has("relu")) value = builder.apply(typed("relu", computed), {value});
-  if (is_narrow_float(type)) value = narrow(builder, value, computed, single, rounding);
-  return flushes(builder, single) ? builder.apply(typed("flush", single), {value}) : value;
+  const bool is_flushed_bf16 = builder.instruction().opcode == Opcode::ex2 && single == Type::bf16;
+  if (flushes(builder, single) || is_flushed_bf16)
+    value = builder.apply(single == Type::f16 ? "flush_result.f16" : "flush.f32", {value});
+  return is_narrow_float(type) ? narrow(builder, value, computed, single, rounding) : value;
 }
 
 Value join_parts(Builder& builder, const std::vector<Value>& parts, Type type) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "emulator/lanes/moves.hpp"
 #include "emulator/run/state.hpp"
 
@@ -107,7 +108,7 @@ void read_register(const Op& op, Banks banks, Context& context) {
 }  // namespace
 
 Value read_special_register(Builder& builder, std::string_view name) {
-  const std::vector<std::string_view> words = ptx::split_at_dots(name);
+  const std::vector<std::string_view> words = split(name, '.');
   const auto axis = static_cast<u32>(words.size() == 1 ? 0 : std::string_view("xyz").find(words[1]));
   if (axis < 3 && words[0] == "%tid") {
     return builder.compute(Width::word, {.handlers = thread_index_handlers(), .level = Level::thread, .flags = axis});

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "emulator/instructions/families.hpp"
 #include "emulator/run/state.hpp"
 
@@ -83,7 +84,7 @@ void run_video(const Op& op, Banks banks, Context& context) {
 
 u32 find_operation(const Builder& builder, std::string_view stem) {
   const auto* found = std::ranges::find_if(operations, [&](const Operation& each) {
-    const std::vector<std::string_view> words = ptx::split_at_dots(each.name);
+    const std::vector<std::string_view> words = split(each.name, '.');
     return words[0] == stem && (words.size() == 1 || builder.has(words[1]));
   });
   if (found == operations.end()) throw Error("it does not know this instruction");
@@ -117,6 +118,9 @@ void lower_video(Builder& builder) {
   if (parts > 1) stem.remove_suffix(1);
   const std::size_t a_type = stem == "vset" ? 0 : 1;
   const Operand &result = builder.operand(0), &a = builder.operand(1), &b = builder.operand(2);
+  // For these an H100 does not do what PTX describes.
+  const bool saturates_unsigned_sum = stem == "vadd" && builder.has("sat") && !is_signed(builder.type());
+  if (parts == 1 && (!result.name.empty() || saturates_unsigned_sum)) throw Error("it has no such form");
   const Form form{.operation = find_operation(builder, stem),
                   .parts = parts,
                   .secondary = builder.has("add")   ? sum

@@ -36,14 +36,26 @@ struct AddressShape {
   Address address(u32 lane) const { return pattern == Pattern::far ? far_addresses[lane] : lowest + offset(lane); }
 };
 
-// The region that a load or a store last fell in. All zero at first.
-struct Site {
+// A region as a kernel addresses it.
+struct Mapping {
   Region region;
   Address window = 0;  // to take off for the observer, if the address was generic
   ptx::Space space = ptx::Space::generic;
 };
 
-// From a slot of 32-bit or 64-bit addresses to an AddressShape. Op::flags is the bytes of an access.
-Handlers shape_handlers(Width width);
+// What one access in the code remembers. All zero at first.
+struct Site {
+  Address base = 0;      // that all threads of the block add to their addresses
+  Mapping mapping;       // that it last fell in
+  Address previous = 0;  // its last address, to guess the next from
+};
+
+enum class IndexKind : u8 { signed_word, unsigned_word, wide };
+
+// From a slot of indices to an AddressShape. An address is Op::offset times an index; Op::flags is an access's bytes.
+Handlers shape_handlers(IndexKind kind);
+
+// Sets Site::base. The slots are the site and Op::flags terms; bit i of Op::offset says that term i is a signed word.
+Handlers site_base_handlers();
 
 }  // namespace warpgauge::emulator

@@ -31,8 +31,14 @@ u32 funnel_right(u32 low, u32 high, u32 amount) { return shift_right(low, amount
 template <class T>
 T extract_field(T a, u32 position, u32 length) {
   const auto field = low_bits<Unsigned<T>>(length);
-  const bool is_negative = std::is_signed_v<T> && length != 0 && (shift_right(a, position + length - 1) & 1) != 0;
-  return (shift_right(a, position) & field) | (is_negative ? ~field : 0);
+  const T sign = std::is_signed_v<T> ? -(shift_right(a, position + length - 1) & field & 1) : 0;
+  return (shift_right(a, position) & field) | (sign & ~field);
+}
+
+// The 32-bit instructions read one byte of a position or a length.
+template <class T>
+u32 field_bound(u32 operand) {
+  return sizeof(T) == sizeof(u32) ? operand & 0xFF : std::min<u32>(operand, bits_of<T>);
 }
 
 template <class T>
@@ -97,29 +103,30 @@ void add_logic(Rows& rows) {
   rows.each_width<common, u16, u32, u64>("xor", []<class T>(T a, T b) -> T { return a ^ b; });
   rows.each_width<common, u16, u32, u64>("not", []<class T>(T a) -> T { return ~a; });
   rows.each_width<rare, u16, u32, u64>("cnot", []<class T>(T a) -> T { return a == 0; });
-  rows.add("lop3.b32", [](u32 a, u32 b, u32 c, u32 table) { return look_up(a, b, c, table); });
-  rows.insert("and", "pred", cold<on_masks<std::bit_and<>>>, {Type::pred, Type::pred, Type::pred});
-  rows.insert("or", "pred", cold<on_masks<std::bit_or<>>>, {Type::pred, Type::pred, Type::pred});
-  rows.insert("xor", "pred", cold<on_masks<std::bit_xor<>>>, {Type::pred, Type::pred, Type::pred});
-  rows.insert("not", "pred", cold<invert_mask>, {Type::pred, Type::pred});
+  rows.add<one_control>("lop3.b32", [](u32 a, u32 b, u32 c, u32 table) { return look_up(a, b, c, table); });
+  rows.insert("and", "pred", hot<on_masks<std::bit_and<>>>, {Type::pred, Type::pred, Type::pred});
+  rows.insert("or", "pred", hot<on_masks<std::bit_or<>>>, {Type::pred, Type::pred, Type::pred});
+  rows.insert("xor", "pred", hot<on_masks<std::bit_xor<>>>, {Type::pred, Type::pred, Type::pred});
+  rows.insert("not", "pred", hot<invert_mask>, {Type::pred, Type::pred});
 }
 
 void add_shifts(Rows& rows) {
-  rows.each_width<common, u16, u32, u64>("shl", []<class T>(T a, u32 amount) { return shift_left(a, amount); });
-  rows.each_width<common, u16, u32, u64>("shr", []<class T>(T a, u32 amount) { return shift_right(a, amount); });
-  rows.each<common, s16, s32, s64>("shr", []<class T>(T a, u32 amount) { return shift_right(a, amount); });
-  rows.add("shf.l.wrap.b32", [](u32 a, u32 b, u32 c) { return funnel_left(a, b, c % 32); });
-  rows.add("shf.r.wrap.b32", [](u32 a, u32 b, u32 c) { return funnel_right(a, b, c % 32); });
+  rows.each_width<one_control, u16, u32, u64>("shl", []<class T>(T a, u32 amount) { return shift_left(a, amount); });
+  rows.each_width<one_control, u16, u32, u64>("shr", []<class T>(T a, u32 amount) { return shift_right(a, amount); });
+  rows.each<one_control, s16, s32, s64>("shr", []<class T>(T a, u32 amount) { return shift_right(a, amount); });
+  rows.add<one_control>("shf.l.wrap.b32", [](u32 a, u32 b, u32 c) { return funnel_left(a, b, c % 32); });
+  rows.add<one_control>("shf.r.wrap.b32", [](u32 a, u32 b, u32 c) { return funnel_right(a, b, c % 32); });
   rows.add<rare>("shf.l.clamp.b32", [](u32 a, u32 b, u32 c) { return funnel_left(a, b, std::min(c, 32U)); });
   rows.add<rare>("shf.r.clamp.b32", [](u32 a, u32 b, u32 c) { return funnel_right(a, b, std::min(c, 32U)); });
 }
 
 void add_fields(Rows& rows) {
-  rows.each<common, s32, u32, s64, u64>(
-      "bfe", []<class T>(T a, u32 position, u32 length) { return extract_field(a, position & 0xFF, length & 0xFF); });
-  rows.each_width<common, u32, u64>("bfi", []<class T>(T a, T b, u32 position, u32 length) -> T {
-    const T field = shift_left(low_bits<T>(length & 0xFF), position & 0xFF);
-    return (b & ~field) | (shift_left(a, position & 0xFF) & field);
+  rows.each<two_controls, s32, u32, s64, u64>("bfe", []<class T>(T a, u32 position, u32 length) {
+    return extract_field(a, field_bound<T>(position), field_bound<T>(length));
+  });
+  rows.each_width<two_controls, u32, u64>("bfi", []<class T>(T a, T b, u32 position, u32 length) -> T {
+    const T field = shift_left(low_bits<T>(field_bound<T>(length)), field_bound<T>(position));
+    return (b & ~field) | (shift_left(a, field_bound<T>(position)) & field);
   });
   rows.each<rare, s32, u32>("szext.clamp",
                             []<class T>(T a, u32 length) { return extract_field(a, 0, std::min(length, 32U)); });
@@ -127,7 +134,7 @@ void add_fields(Rows& rows) {
   rows.add<rare>("bmsk.clamp.b32",
                  [](u32 position, u32 length) { return shift_left(low_bits<u32>(length), position); });
   rows.add<rare>("bmsk.wrap.b32", [](u32 position, u32 length) { return low_bits<u32>(length % 32) << position % 32; });
-  rows.add("prmt.b32", [](u32 a, u32 b, u32 c) { return permute(a, b, c); });
+  rows.add<one_control>("prmt.b32", [](u32 a, u32 b, u32 c) { return permute(a, b, c); });
   add_permute_mode<0x6543'5432'4321'3210>(rows, "prmt.f4e.b32");
   add_permute_mode<0x0123'7012'6701'5670>(rows, "prmt.b4e.b32");
   add_permute_mode<0x3333'2222'1111'0000>(rows, "prmt.rc8.b32");

@@ -15,17 +15,23 @@ T on_bits(T a, T b, Function function) {
   return std::bit_cast<T>(function(std::bit_cast<BitsOf<T>>(a), std::bit_cast<BitsOf<T>>(b)));
 }
 
+// Changing a sign is an addition on the GPU, so it leaves a NaN's alone and makes it quiet.
+template <class T>
+T unless_nan(T a, T otherwise) {
+  return a != a ? canonical(a + a) : otherwise;
+}
+
 // A NaN loses to a number, and -0 is less than +0.
 template <class T>
 T minimum(T a, T b) {
   const T smaller = b < a || a != a ? b : a;
-  return canonical(a == b ? on_bits(a, b, std::bit_or<>{}) : smaller);
+  return unless_nan(smaller, a == b ? on_bits(a, b, std::bit_or<>{}) : smaller);
 }
 
 template <class T>
 T maximum(T a, T b) {
   const T larger = b > a || a != a ? b : a;
-  return canonical(a == b ? on_bits(a, b, std::bit_and<>{}) : larger);
+  return unless_nan(larger, a == b ? on_bits(a, b, std::bit_and<>{}) : larger);
 }
 
 }  // namespace
@@ -39,8 +45,8 @@ void add_float_rows(Rows& rows) {
   rows.each<common, float, double>("fma", []<class T>(T a, T b, T c) { return canonical(std::fma(a, b, c)); });
   rows.each<common, float, double>("rcp", []<class T>(T a) { return canonical(1 / a); });
   rows.each<common, float, double>("sqrt", []<class T>(T a) { return canonical(std::sqrt(a)); });
-  rows.each<common, float, double>("abs", []<class T>(T a) { return canonical(std::abs(a)); });
-  rows.each<common, float, double>("neg", []<class T>(T a) { return canonical(-a); });
+  rows.each<common, float, double>("abs", []<class T>(T a) { return unless_nan(a, std::abs(a)); });
+  rows.each<common, float, double>("neg", []<class T>(T a) { return unless_nan(a, -a); });
   rows.each<common, float, double>("min", []<class T>(T a, T b) { return minimum(a, b); });
   rows.each<common, float, double>("max", []<class T>(T a, T b) { return maximum(a, b); });
   rows.each<rare, float, double>("copysign", []<class T>(T sign, T a) { return std::copysign(a, sign); });
@@ -51,6 +57,8 @@ void add_float_rows(Rows& rows) {
   rows.add<rare>("xorsign.f32", [](float result, float a, float b) {
     return result != result ? result : std::copysign(result, on_bits(a, b, std::bit_xor<>{}));
   });
+
+  rows.add("canonical.f32", [](float a) { return canonical(a); });
 
   // What the modifiers .ftz, .sat and .relu add.
   rows.add("flush.f32", [](u32 a) { return (a & 0x7F80'0000) == 0 ? a & 0x8000'0000 : a; });

@@ -48,15 +48,26 @@ void copy_lanes(T* to, const T* from) {
   for (u32 lane = 0; lane < warp_size; ++lane) to[lane] = from[lane];
 }
 
-template <class Function, class Result, class... Arguments>
+// An argument that is the same in every lane.
+template <class T>
+struct Fixed {
+  Fixed(Banks banks, Slot slot) : value(*banks.at<Stored<T>>(slot)) {}
+  T operator[](u32 /*lane*/) const { return value; }
+  T value;
+};
+
+template <u32 controls, class Function, class Result, class... Arguments>
 struct Lanewise {
+  template <std::size_t index, class T>
+  using Reader = std::conditional_t<index + controls >= sizeof...(Arguments), Fixed<T>, Lanes<T>>;
+
   static void run(const Op& op, Banks banks, Context& /*context*/) {
     [&]<std::size_t... index>(std::index_sequence<index...>) {
-      loop(banks.at<std::byte>(op.slots[0]), Lanes<Arguments>(banks, op.slots[index + 1])...);
+      loop(banks.at<std::byte>(op.slots[0]), Reader<index, Arguments>(banks, op.slots[index + 1])...);
     }(std::index_sequence_for<Arguments...>{});
   }
 
-  static void loop(void* slot, Lanes<Arguments>... arguments) {
+  static void loop(void* slot, auto... arguments) {
     if constexpr (std::is_same_v<Result, bool>) {
       LaneMask mask = 0;
       for (u32 lane = 0; lane < warp_size; ++lane) mask |= lane_bits[lane] & -LaneMask{Function{}(arguments[lane]...)};
@@ -70,8 +81,9 @@ struct Lanewise {
   }
 };
 
-// Whether a row is compiled for every vector target or only once. Rows on 16-bit types are always compiled once.
-enum class Use : u8 { rare, common };
+// Whether a row is compiled for every vector target or only once, and how many of its last arguments are controls.
+// Rows on 16-bit types are always compiled once.
+enum class Use : u8 { rare, common, one_control, two_controls };
 
 class Rows {
  public:
@@ -92,7 +104,7 @@ class Rows {
     (add_instance<use, Function, Types>(name, sizeof(Types) == 2 ? "b16" : sizeof(Types) == 4 ? "b32" : "b64"), ...);
   }
 
-  void insert(std::string_view name, std::string_view suffix, const Handlers& handlers,
+  Row& insert(std::string_view name, std::string_view suffix, const Handlers& handlers,
               std::initializer_list<ptx::Type> signature);
   const Row* find(const std::string& name) const;
 
@@ -110,11 +122,15 @@ class Rows {
 
   template <Use use, class Function, class Lambda, class Result, class... Arguments>
   void add_with_signature(std::string_view name, std::string_view suffix, Result (Lambda::*)(Arguments...) const) {
-    constexpr auto body = Lanewise<Function, Result, Arguments...>::run;
-    if constexpr (use == Use::common) {
-      insert(name, suffix, hot<body>, {type_of<Result>(), type_of<Arguments>()...});
+    constexpr auto body = Lanewise<0, Function, Result, Arguments...>::run;
+    constexpr u32 controls = use == Use::one_control ? 1 : use == Use::two_controls ? 2 : 0;
+    Row& row = insert(name, suffix, {}, {type_of<Result>(), type_of<Arguments>()...});
+    if constexpr (use == Use::rare) {
+      row.handlers = cold<body>;
     } else {
-      insert(name, suffix, cold<body>, {type_of<Result>(), type_of<Arguments>()...});
+      row.handlers = hot<body>;
+      row.controls = controls;
+      row.with_fixed_controls = hot<Lanewise<controls, Function, Result, Arguments...>::run>;
     }
   }
 

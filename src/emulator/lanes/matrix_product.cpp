@@ -68,7 +68,7 @@ void scatter(const Matrix<Number>& matrix, const Fragment& fragment, Banks banks
     for (u32 lane = 0; lane < warp_size; ++lane) {
       if (std::is_same_v<Number, float> && fragment.type == Type::f16) {
         banks.at<u32>(slots[index])[lane] =
-            Half::narrow(matrix[places[lane]]) | Half::narrow(matrix[places[warp_size + lane]]) << 16;
+            Half::narrow(float(matrix[places[lane]])) | Half::narrow(float(matrix[places[warp_size + lane]])) << 16;
       } else {
         banks.at<Number>(slots[index])[lane] = matrix[places[lane]];
       }

@@ -37,13 +37,15 @@ void fill(const Op& op, Banks banks, Context& /*context*/) {
   std::fill_n(banks.at<T>(op.slots[0]), count, static_cast<T>(u64(op.offset) << 32 | op.flags));
 }
 
-void set_rounding(const Op& op, Banks /*banks*/, Context& /*context*/) {
+void set_float_mode(const Op& op, Banks /*banks*/, Context& /*context*/) {
 #ifdef __x86_64__
   // Much quicker than fesetround, which sets the x87 unit too.
-  static constexpr std::array<u32, 4> controls = {0x1FA0, 0x7FA0, 0x3FA0, 0x5FA0};
-  __builtin_ia32_ldmxcsr(controls[op.flags]);
+  static constexpr std::array<u32, 4> roundings = {0x1FA0, 0x7FA0, 0x3FA0, 0x5FA0};
+  constexpr u32 flush_operands_and_results = 0x8040;
+  __builtin_ia32_ldmxcsr(roundings[op.offset] |
+                         (Denormals(op.flags) == Denormals::flushed ? flush_operands_and_results : 0));
 #else
-  std::fesetround(std::array{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}[op.flags]);
+  std::fesetround(std::array{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}[op.offset]);
 #endif
 }
 
@@ -61,11 +63,11 @@ void merge_lanes(std::byte* to, const std::byte* from, Width width, LaneMask lan
 }
 
 Handlers copy_handlers(Width width) {
-  return width == Width::wide ? hot<copy_op<u64>> : width == Width::word ? hot<copy_op<u32>> : cold<copy_mask>;
+  return width == Width::wide ? hot<copy_op<u64>> : width == Width::word ? hot<copy_op<u32>> : hot<copy_mask>;
 }
 
 Handlers merge_handlers(Width width) {
-  if (width == Width::predicate) return cold<merge_op<Width::predicate>>;
+  if (width == Width::predicate) return hot<merge_op<Width::predicate>>;
   return width == Width::wide ? hot<merge_op<Width::wide>> : hot<merge_op<Width::word>>;
 }
 
@@ -74,7 +76,7 @@ Handlers constant_handlers(Width width) {
   return width == Width::wide ? hot<fill<u64, warp_size>> : hot<fill<u32, warp_size>>;
 }
 
-Handlers rounding_handlers() { return cold<set_rounding>; }
+Handlers float_mode_handlers() { return hot<set_float_mode>; }
 Handlers thread_index_handlers() { return hot<read_thread_index>; }
 
 }  // namespace warpgauge::emulator

@@ -25,7 +25,9 @@ void add_narrow_float_rows(Rows& rows) {
   add_format<E5M2, rare>(rows, "e5m2");
   rows.add("fma_to_odd.f32", [](float a, float b, float c) { return fma_to_odd(a, b, c); });
   rows.add<rare>("flush.f16", [](u32 a) { return (a & Half::overflow) == 0 ? a & Half::sign_bit : a; });
-  rows.add<rare>("flush.bf16", [](u32 a) { return (a & BrainFloat::overflow) == 0 ? a & BrainFloat::sign_bit : a; });
+
+  // A result is flushed if it would be below the smallest normal number even with an unlimited exponent.
+  rows.add<rare>("flush_result.f16", [](float a) { return std::abs(a) < 0x1.FFEp-15F ? std::copysign(0.0F, a) : a; });
 
   // tf32 is an f32 whose 13 lowest bits are zero.
   rows.add<rare>("round.tf32", [](double a, u32 rounding, bool keep_finite) {

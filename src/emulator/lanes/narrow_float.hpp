@@ -37,7 +37,20 @@ struct NarrowFloat {
     const bool inward = rounding != Rounding::nearest && !outward;
     bits += u32(outward && sum - scale < magnitude) - u32(inward && sum - scale > magnitude);
     bits = std::min(bits, keep_finite || (inward && !std::isinf(value)) ? overflow - 1 : overflow);
-    return value != value ? nan : bits | (is_negative ? sign_bit : 0);
+    const u32 payload = u32(std::bit_cast<u64>(value) >> (double_fraction - fraction_bits)) & nan;
+    return (value != value ? payload | overflow | 1U << (fraction_bits - 1) : bits) | (is_negative ? sign_bit : 0);
+  }
+
+  // To nearest. From f32 there is only one NaN.
+  static u32 narrow(float value) {
+    constexpr int dropped = 23 - fraction_bits;
+    constexpr u32 smallest_normal = (128 - bias) << 23, scale = smallest_normal + (dropped << 23);
+    const u32 all = std::bit_cast<u32>(value), magnitude = all & 0x7FFF'FFFF;
+    const u32 denormal = std::bit_cast<u32>(std::abs(value) + std::bit_cast<float>(scale)) - scale;
+    const u32 normal =
+        (magnitude - smallest_normal + (1 << 23) + (1 << (dropped - 1)) - 1 + (all >> dropped & 1)) >> dropped;
+    const u32 bits = magnitude < smallest_normal ? denormal : std::min(normal, overflow);
+    return value != value ? nan : bits | (all >> 31) * sign_bit;
   }
 };
 

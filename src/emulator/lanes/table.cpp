@@ -4,11 +4,11 @@
 
 namespace warpgauge::emulator {
 
-void Rows::insert(std::string_view name, std::string_view suffix, const Handlers& handlers,
+Row& Rows::insert(std::string_view name, std::string_view suffix, const Handlers& handlers,
                   std::initializer_list<ptx::Type> signature) {
   std::string key(name);
   if (!suffix.empty()) key.append(".").append(suffix);
-  rows_[key] = {handlers, *signature.begin(), {signature.begin() + 1, signature.end()}};
+  return rows_[key] = {handlers, *signature.begin(), {signature.begin() + 1, signature.end()}};
 }
 
 const Row* Rows::find(const std::string& name) const {

@@ -12,6 +12,10 @@ struct Row {
   Handlers handlers{};
   ptx::Type result = ptx::Type::none;
   std::vector<ptx::Type> arguments;
+
+  // The last arguments of some rows, such as a shift's amount, are mostly constants, and then there is less to do.
+  u32 controls = 0;
+  Handlers with_fixed_controls{};
 };
 
 // By name, such as "mul.wide.s32". One that ignores the sign is listed under b16, b32 or b64. Null if there is none.

@@ -11,6 +11,20 @@ namespace {
 
 using Pattern = AddressShape::Pattern;
 
+constexpr u32 cache_line = 64;
+
+// A GPU hides the wait for memory behind other warps. Here a warp runs alone, often in long strides that the CPU does
+// not follow. So fetch what this access will want a few steps on, and what its neighbours beyond this row will.
+void prefetch_ahead(const std::byte* host, Address lowest, u32 row_bytes, Site& site) {
+  constexpr s64 steps_ahead = 4;
+  const auto here = reinterpret_cast<std::uintptr_t>(host);
+  const u64 step = lowest - std::exchange(site.previous, lowest);
+  for (u32 line = 0; line < row_bytes; line += cache_line) {
+    __builtin_prefetch(reinterpret_cast<const void*>(here + steps_ahead * step + line));
+    __builtin_prefetch(reinterpret_cast<const void*>(here + 2 * row_bytes + line), 0, 2);
+  }
+}
+
 // Moves `count` elements for each lane between memory and as many slots.
 template <class T, u32 count, AccessKind kind>
 class Transfer {
@@ -19,17 +33,36 @@ class Transfer {
 
   static void run(const Op& op, Banks banks, Context& context) {
     const AddressShape& shape = *banks.at<AddressShape>(op.slots[count]);
-    const Site& site = *banks.at<Site>(op.slots[count + 1]);
-    const Address lowest = shape.lowest + op.offset;
-    if (!site.region.holds(lowest, shape.span + bytes) || (lowest | shape.offset_bits) % bytes != 0) {
+    Site& site = *banks.at<Site>(op.slots[count + 1]);
+    const auto& [region, window, space] = site.mapping;
+    const Address lowest = site.base + shape.lowest + op.offset;
+    if (!fits(region, lowest, shape)) return run_lane_by_lane(op, banks, context);
+    std::byte* const host = region.host + (lowest - region.address);
+    if (space == ptx::Space::global && shape.pattern != Pattern::uniform)
+      prefetch_ahead(host, lowest, warp_size * bytes, site);
+    Transfer(op, banks).move(host, shape, context.lanes);
+    if (context.observer && is_reported(op.flags)) report(context, op.instruction, kind, space, lowest - window, shape);
+  }
+
+  static void run_in_stack(const Op& op, Banks banks, Context& context) {
+    const AddressShape& shape = *banks.at<AddressShape>(op.slots[count]);
+    const Address lowest = banks.at<Site>(op.slots[count + 1])->base + shape.lowest + op.offset;
+    if (!fits({0, context.launch.code.stack_bytes}, lowest, shape) || shape.pattern == Pattern::contiguous)
       return run_lane_by_lane(op, banks, context);
+    std::byte* const first = context.warp->storage->local.data() + lowest;
+    const std::size_t stride = context.launch.stack_stride();
+    const Transfer transfer(op, banks);
+    if (shape.pattern == Pattern::uniform) {
+      transfer.move_each(context.lanes, [&](u32 lane) { return first + lane * stride; });
+    } else {
+      transfer.move_each(context.lanes, [&](u32 lane) { return first + lane * stride + shape.offsets[lane]; });
     }
     if (context.observer && is_reported(op.flags))
-      report(context, op.instruction, kind, site.space, lowest - site.window, shape);
-    Transfer(op, banks).move(site.region.host + (lowest - site.region.address), shape, context.lanes);
+      report(context, op.instruction, kind, ptx::Space::local, lowest, shape);
   }
 
   [[gnu::noinline]] static void run_lane_by_lane(const Op& op, Banks banks, Context& context) {
+    leave_wide_vectors();
     const LanePointers pointers =
         locate(context, op, kind, *banks.at<AddressShape>(op.slots[count]), banks.at<Site>(op.slots[count + 1]));
     const Transfer transfer(op, banks);
@@ -39,6 +72,10 @@ class Transfer {
  private:
   Transfer(const Op& op, Banks banks) {
     for (u32 i = 0; i < count; ++i) slots_[i] = banks.at<Stored<T>>(op.slots[i]);
+  }
+
+  static bool fits(const Region& region, Address lowest, const AddressShape& shape) {
+    return region.holds(lowest, shape.span + bytes) && (lowest | shape.offset_bits) % bytes == 0;
   }
 
   void move_one(u32 lane, std::byte* memory) const {
@@ -85,23 +122,28 @@ class Transfer {
       }
     } else if (is_load && shape.pattern == Pattern::uniform_octets) {
       for (u32 first = 0; first < warp_size; first += octet) move_run<octet, 0>(first, lowest + shape.offsets[first]);
-    } else if (lanes == all_lanes) {
-#pragma GCC unroll 8
-      for (u32 lane = 0; lane < warp_size; ++lane) move_one(lane, lowest + shape.offsets[lane]);
     } else {
-      for_each_lane(lanes, [&](u32 lane) { move_one(lane, lowest + shape.offsets[lane]); });
+      move_each(lanes, [&](u32 lane) { return lowest + shape.offsets[lane]; });
     }
+  }
+
+  template <class Place>
+  void move_each(LaneMask lanes, Place place) const {
+    if (lanes != all_lanes) return for_each_lane(lanes, [&](u32 lane) { move_one(lane, place(lane)); });
+#pragma GCC unroll 8
+    for (u32 lane = 0; lane < warp_size; ++lane) move_one(lane, place(lane));
   }
 
   std::array<Stored<T>*, count> slots_;
 };
 
 template <class T, u32 count, AccessKind kind>
-Handlers handlers_for(bool is_indivisible) {
+Handlers handlers_for(const TransferForm& form) {
   using Moves = Transfer<T, count, kind>;
   if constexpr (count > 1) {
-    if (is_indivisible) return cold<Moves::run_lane_by_lane>;
+    if (form.is_indivisible) return cold<Moves::run_lane_by_lane>;
   }
+  if (form.space == ptx::Space::local) return cold<Moves::run_in_stack>;
   if constexpr (count == 1 || sizeof(T) == 4 || (sizeof(T) == 8 && count == 2)) {
     return hot<Moves::run>;
   } else {
@@ -110,32 +152,28 @@ Handlers handlers_for(bool is_indivisible) {
 }
 
 template <class T, AccessKind kind>
-Handlers handlers_for(u32 count, bool is_indivisible) {
-  if (count == 1) return handlers_for<T, 1, kind>(is_indivisible);
-  if (count == 2) return handlers_for<T, 2, kind>(is_indivisible);
-  if (count == 4) return handlers_for<T, 4, kind>(is_indivisible);
-  throw Error("it moves {} elements at once", count);
+Handlers handlers_for(const TransferForm& form) {
+  if (form.count == 1) return handlers_for<T, 1, kind>(form);
+  if (form.count == 2) return handlers_for<T, 2, kind>(form);
+  if (form.count == 4) return handlers_for<T, 4, kind>(form);
+  throw Error("it moves {} elements at once", form.count);
 }
 
 template <AccessKind kind>
-Handlers handlers_for(u32 element_bytes, u32 count, bool is_indivisible) {
-  switch (element_bytes) {
-    case 1: return handlers_for<u8, kind>(count, is_indivisible);
-    case 2: return handlers_for<u16, kind>(count, is_indivisible);
-    case 4: return handlers_for<u32, kind>(count, is_indivisible);
-    case 8: return handlers_for<u64, kind>(count, is_indivisible);
+Handlers handlers_for(const TransferForm& form) {
+  switch (form.element_bytes) {
+    case 1: return handlers_for<u8, kind>(form);
+    case 2: return handlers_for<u16, kind>(form);
+    case 4: return handlers_for<u32, kind>(form);
+    case 8: return handlers_for<u64, kind>(form);
     default: throw Error("its type cannot be in memory");
   }
 }
 
 }  // namespace
 
-Handlers load_handlers(u32 element_bytes, u32 count, bool is_indivisible) {
-  return handlers_for<AccessKind::load>(element_bytes, count, is_indivisible);
-}
+Handlers load_handlers(const TransferForm& form) { return handlers_for<AccessKind::load>(form); }
 
-Handlers store_handlers(u32 element_bytes, u32 count, bool is_indivisible) {
-  return handlers_for<AccessKind::store>(element_bytes, count, is_indivisible);
-}
+Handlers store_handlers(const TransferForm& form) { return handlers_for<AccessKind::store>(form); }
 
 }  // namespace warpgauge::emulator

@@ -136,6 +136,7 @@ BlockStatus advance_block(Context& context, Block& block) {
     if (status == WarpStatus::stuck) block.runnable &= ~(1U << index);
   });
   if (block.alive == 0) {
+    context.longest_sleep = std::max(context.longest_sleep, block.slept_nanoseconds);
     if (context.observer) context.observer->on_block_end(block.info, block.instructions);
     return BlockStatus::finished;
   }

@@ -125,6 +125,7 @@ void Crew::work(bool is_first_worker) {
 void Crew::collect(Context& context, double cpu_seconds) {
   const std::scoped_lock lock(mutex_);
   result_.cpu_seconds += cpu_seconds;
+  result_.waited_nanoseconds = std::max(result_.waited_nanoseconds, context.longest_sleep);
   for (const Segment& segment : launch_.code.segments) {
     result_.warp_instructions += context.executions[segment.index].warps * segment.instruction_count;
   }

@@ -15,30 +15,30 @@ Space space_at(Address generic) {
 }
 
 // The region around an address, if there is one. For local memory it is lane 0's.
-Site find_site(Context& context, Space named, Address address) {
+Mapping find_mapping(Context& context, Space named, Address address) {
   const Launch& launch = context.launch;
-  Site site{.space = named == Space::generic ? space_at(address) : named};
-  if (named == Space::generic) site.window = window_of(site.space);
-  if (site.space == Space::shared) {
+  Mapping mapping{.space = named == Space::generic ? space_at(address) : named};
+  if (named == Space::generic) mapping.window = window_of(mapping.space);
+  if (mapping.space == Space::shared) {
     const u32 start = launch.code.uses_reserved_shared ? 0 : shared_base;
-    site.region = {start, launch.shared_end() - start, context.block->shared.data() + start};
-  } else if (site.space == Space::local) {
-    site.region = {0, launch.code.stack_bytes, context.warp->storage->local.data()};
-  } else if (site.space == Space::param) {
-    site.region = launch.arguments;
+    mapping.region = {start, launch.shared_end() - start, context.block->shared.data() + start};
+  } else if (mapping.space == Space::local) {
+    mapping.region = {0, launch.code.stack_bytes, context.warp->storage->local.data()};
+  } else if (mapping.space == Space::param) {
+    mapping.region = launch.arguments;
   } else {
-    site.region = launch.grid_workspace.holds(address, 1) ? launch.grid_workspace
-                                                          : launch.memory.find(address).value_or(Region{});
+    mapping.region = launch.grid_workspace.holds(address, 1) ? launch.grid_workspace
+                                                             : launch.memory.find(address).value_or(Region{});
   }
-  site.region.address += site.window;
-  return site;
+  mapping.region.address += mapping.window;
+  return mapping;
 }
 
 bool is_windowed(Space space) { return window_of(space) != 0; }
 
-std::byte* host_pointer(const Context& context, const Site& site, u32 lane, Address address) {
-  const std::size_t own_stack = site.space == Space::local ? std::size_t{lane} * context.launch.stack_stride() : 0;
-  return site.region.host + own_stack + (address - site.region.address);
+std::byte* host_pointer(const Context& context, const Mapping& mapping, u32 lane, Address address) {
+  const std::size_t own_stack = mapping.space == Space::local ? std::size_t{lane} * context.launch.stack_stride() : 0;
+  return mapping.region.host + own_stack + (address - mapping.region.address);
 }
 
 struct Attempt {
@@ -48,22 +48,22 @@ struct Attempt {
   Address address;
 };
 
-Fault access_fault(Context& context, FaultKind kind, const Attempt& attempt, const Site& site) {
+Fault access_fault(Context& context, FaultKind kind, const Attempt& attempt, const Mapping& mapping) {
   Fault fault = context.fault(kind, attempt.instruction, attempt.lane);
-  fault.space = site.space;
+  fault.space = mapping.space;
   fault.access = attempt.kind;
-  fault.address = attempt.address - site.window;
+  fault.address = attempt.address - mapping.window;
   fault.bytes = attempt.bytes;
-  fault.nearest = is_windowed(site.space) ? Region{site.region.address - site.window, site.region.size}
-                                          : context.launch.memory.nearest(attempt.address);
+  fault.nearest = is_windowed(mapping.space) ? Region{mapping.region.address - mapping.window, mapping.region.size}
+                                             : context.launch.memory.nearest(attempt.address);
   return fault;
 }
 
-std::byte* note_out_of_bounds(Context& context, const Attempt& attempt, const Site& site) {
+std::byte* note_out_of_bounds(Context& context, const Attempt& attempt, const Mapping& mapping) {
   if (const auto known = context.out_of_bounds.find(attempt.instruction); known != context.out_of_bounds.end()) {
     ++known->second.count;
   } else {
-    Fault fault = access_fault(context, FaultKind::out_of_bounds, attempt, site);
+    Fault fault = access_fault(context, FaultKind::out_of_bounds, attempt, mapping);
     if (!context.launch.options.continue_out_of_bounds) throw Halt{std::move(fault)};
     context.out_of_bounds.emplace(attempt.instruction, std::move(fault));
   }
@@ -72,24 +72,26 @@ std::byte* note_out_of_bounds(Context& context, const Attempt& attempt, const Si
   return context.zeros.data();
 }
 
-LanePointers locate_each_lane(Context& context, const Op& op, AccessKind kind, const AddressShape& shape, Site site) {
+LanePointers locate_each_lane(Context& context, const Op& op, AccessKind kind, const AddressShape& shape,
+                              const Site& site) {
+  Mapping mapping = site.mapping;
   const Space named = space_of(op.flags);
   LanePointers pointers{};
   std::array<Address, warp_size> addresses{};
   std::array<LaneMask, static_cast<std::size_t>(Space::param) + 1> lanes_in{};
   for_each_lane(context.lanes, [&](u32 lane) {
-    Address address = shape.address(lane) + op.offset;
+    Address address = site.base + shape.address(lane) + op.offset;
     if (is_windowed(named)) address %= window_bytes;
-    if (!site.region.holds(address, shape.bytes)) site = find_site(context, named, address);
+    if (!mapping.region.holds(address, shape.bytes)) mapping = find_mapping(context, named, address);
     const Attempt attempt{op.instruction, kind, lane, shape.bytes, address};
-    if (!site.region.holds(address, shape.bytes)) {
-      pointers[lane] = note_out_of_bounds(context, attempt, site);
+    if (!mapping.region.holds(address, shape.bytes)) {
+      pointers[lane] = note_out_of_bounds(context, attempt, mapping);
       return;
     }
-    if ((address & (shape.bytes - 1)) != 0) throw Halt{access_fault(context, FaultKind::misaligned, attempt, site)};
-    pointers[lane] = host_pointer(context, site, lane, address);
-    addresses[lane] = address - site.window;
-    lanes_in[static_cast<std::size_t>(site.space)] |= lane_bits[lane];
+    if ((address & (shape.bytes - 1)) != 0) throw Halt{access_fault(context, FaultKind::misaligned, attempt, mapping)};
+    pointers[lane] = host_pointer(context, mapping, lane, address);
+    addresses[lane] = address - mapping.window;
+    lanes_in[static_cast<std::size_t>(mapping.space)] |= lane_bits[lane];
   });
   for (const Space space : {Space::global, Space::shared, Space::local, Space::constant}) {
     const LaneMask lanes = lanes_in[static_cast<std::size_t>(space)];
@@ -102,24 +104,25 @@ LanePointers locate_each_lane(Context& context, const Op& op, AccessKind kind, c
 
 }  // namespace
 
-LanePointers locate(Context& context, const Op& op, AccessKind kind, const AddressShape& shape, Site* known) {
-  const Address lowest = shape.lowest + op.offset;
+LanePointers locate(Context& context, const Op& op, AccessKind kind, const AddressShape& shape, Site* site) {
+  const Address lowest = site->base + shape.lowest + op.offset;
   const u64 extent = shape.span + shape.bytes;
-  Site site = *known;
-  if (!site.region.holds(lowest, extent) && shape.pattern != AddressShape::Pattern::far) {
-    site = find_site(context, space_of(op.flags), lowest);
+  Mapping mapping = site->mapping;
+  if (!mapping.region.holds(lowest, extent) && shape.pattern != AddressShape::Pattern::far) {
+    mapping = find_mapping(context, space_of(op.flags), lowest);
     // Local memory differs from warp to warp, and a generic access to a parameter must go unreported.
-    if (site.space != Space::local && (site.space != Space::param || !is_reported(op.flags))) *known = site;
+    if (mapping.space != Space::local && (mapping.space != Space::param || !is_reported(op.flags)))
+      site->mapping = mapping;
   }
-  if (!site.region.holds(lowest, extent) || ((lowest | shape.offset_bits) & (shape.bytes - 1)) != 0) {
-    return locate_each_lane(context, op, kind, shape, site);
+  if (!mapping.region.holds(lowest, extent) || ((lowest | shape.offset_bits) & (shape.bytes - 1)) != 0) {
+    return locate_each_lane(context, op, kind, shape, *site);
   }
-  if (context.observer && is_reported(op.flags) && site.space != Space::param) {
-    report(context, op.instruction, kind, site.space, lowest - site.window, shape);
+  if (context.observer && is_reported(op.flags) && mapping.space != Space::param) {
+    report(context, op.instruction, kind, mapping.space, lowest - mapping.window, shape);
   }
   LanePointers pointers;
-  std::byte* const first = host_pointer(context, site, 0, lowest);
-  const std::size_t own_stack = site.space == Space::local ? context.launch.stack_stride() : 0;
+  std::byte* const first = host_pointer(context, mapping, 0, lowest);
+  const std::size_t own_stack = mapping.space == Space::local ? context.launch.stack_stride() : 0;
   if (shape.pattern <= AddressShape::Pattern::contiguous) {
     const std::size_t stride = own_stack + shape.offset(1);
     for (u32 lane = 0; lane < warp_size; ++lane) pointers[lane] = first + lane * stride;
@@ -141,9 +144,9 @@ LanePointers locate_some(Context& context, const Op& op, AccessKind kind, const 
 std::byte* locate_bytes(Context& context, InstructionId instruction, u32 lane, AccessKind kind, Space space,
                         Address address, u32 bytes) {
   if (is_windowed(space)) address %= window_bytes;
-  const Site site = find_site(context, space, address);
-  if (site.region.holds(address, bytes)) return host_pointer(context, site, lane, address);
-  throw Halt{access_fault(context, FaultKind::out_of_bounds, {instruction, kind, lane, bytes, address}, site)};
+  const Mapping mapping = find_mapping(context, space, address);
+  if (mapping.region.holds(address, bytes)) return host_pointer(context, mapping, lane, address);
+  throw Halt{access_fault(context, FaultKind::out_of_bounds, {instruction, kind, lane, bytes, address}, mapping)};
 }
 
 }  // namespace warpgauge::emulator

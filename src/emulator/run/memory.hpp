@@ -41,6 +41,7 @@ inline void report(Context& context, InstructionId instruction, AccessKind kind,
     access.span = shape.span;
     access.pattern = shape.serial;
   }
+  leave_wide_vectors();
   context.observer->on_access(context.block->info, access);
 }
 

@@ -36,7 +36,8 @@ struct Launch {
   std::array<std::vector<u32>, 3> thread_indices;  // x, y and z, by thread, in whole warps
 
   u32 shared_end() const { return code.dynamic_shared_start + shape.dynamic_shared_bytes; }
-  u32 stack_stride() const { return ptx::align_up(code.stack_bytes, frame_alignment); }
+  // An odd number of cache lines, so that the lanes' stacks fall in different sets.
+  u32 stack_stride() const { return ptx::align_up(code.stack_bytes, frame_alignment) | frame_alignment; }
 };
 
 // Lanes of a warp that are at the same place.
@@ -157,7 +158,7 @@ struct Context {
 
   u64 turn_ends_at = 0;  // in Block::instructions
   bool is_spinning = false, has_polled = false;
-  u64 shapes_analysed = 0;
+  u64 shapes_analysed = 0, longest_sleep = 0;
 
   std::vector<Executions> executions;  // by segment
   std::map<InstructionId, Fault> out_of_bounds;

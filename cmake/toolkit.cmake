@@ -12,5 +12,11 @@ find_path(WARPGAUGE_CUPTI_INCLUDE cupti.h REQUIRED
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPGAUGE_TOOLKIT}/include ${WARPGAUGE_CUPTI_INCLUDE})
 
+# The runtime's error names, as rows {code, "name"}.
+file(STRINGS ${WARPGAUGE_TOOLKIT}/include/driver_types.h errors REGEX "^ *cudaError[A-Za-z0-9]+ *= *[0-9]+")
+list(TRANSFORM errors REPLACE "^ *(cudaError[A-Za-z0-9]+) *= *([0-9]+).*" "{\\2, \"\\1\"},")
+list(JOIN errors "\n" errors)
+file(CONFIGURE OUTPUT ${WARPGAUGE_GENERATED_DIR}/runtime_errors.inc CONTENT "${errors}\n")
+
 configure_file(${locator} ${PROJECT_BINARY_DIR}/${WARPGAUGE_PRIVATE_DIR}/locate-toolkit COPYONLY)
 install(PROGRAMS ${locator} DESTINATION ${WARPGAUGE_PRIVATE_DIR})

@@ -109,6 +109,8 @@ void check_writable(const fs::path& path) {
   unlink(draft.c_str());
 }
 
+fs::path private_folder() { return fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/warpgauge"; }
+
 fs::path data_folder() {
   if (const char* data = std::getenv("XDG_DATA_HOME"); data != nullptr && *data != 0) {
     return fs::path(data) / "warpgauge";

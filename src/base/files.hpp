@@ -43,6 +43,9 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 // Throws now if write_file would fail later for want of a folder or of permission.
 void check_writable(const std::filesystem::path& path);
 
+// Where the helpers of this installation lie: ../lib/warpgauge from the running program.
+std::filesystem::path private_folder();
+
 // $XDG_DATA_HOME/warpgauge, or ~/.local/share/warpgauge.
 std::filesystem::path data_folder();
 

@@ -31,6 +31,14 @@ std::string lowercase(std::string_view text) {
   return lower;
 }
 
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  for (char& letter : shown) {
+    if (std::iscntrl(static_cast<unsigned char>(letter)) != 0) letter = ' ';
+  }
+  return shown;
+}
+
 bool matches(const std::string& pattern, const std::string& name) {
   if (pattern.find_first_of("*?") == std::string::npos) return contains(name, pattern);
   return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;

@@ -15,6 +15,9 @@ std::string_view trim(std::string_view text);
 
 std::string lowercase(std::string_view text);
 
+// With control characters made spaces, so that the text cannot steer a terminal.
+std::string printable(std::string_view text);
+
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 // With * or ?, a shell pattern for the whole name; otherwise any part of it.

@@ -90,6 +90,8 @@ enum class CallKind : std::uint8_t {
   other,
 };
 
+inline bool blocks(CallKind kind) { return kind == CallKind::wait || kind == CallKind::copy; }
+
 // A call into CUDA, sent when it returns.
 struct Call {
   static constexpr Type type = Type::call;
@@ -135,7 +137,7 @@ struct Copy {
   MemoryKind memory;
 };
 
-// A call that returned an error, sent instead of its Call.
+// A call that returned an error. Its time may follow as a Call of no kind.
 struct Failure {
   static constexpr Type type = Type::failure;
   TextId call, error, kernel;
@@ -158,9 +160,9 @@ struct Range {
 // The program reads a clock, for the first time on this thread since a call into CUDA.
 struct ClockRead {
   static constexpr Type type = Type::clock_read;
-  Nanoseconds time, previous_time;  // the second is 0 if this is the thread's first reading
+  Nanoseconds time, interval;  // the second is since the thread's last reading, as the program sees it
   std::uint32_t thread;
-  SiteId site;
+  SiteId site;  // only if a launch is pending
 };
 
 // This kernel was compiled with -G.

@@ -16,15 +16,17 @@ constexpr Nanoseconds microsecond = 1000;
 void note_read() {
   ThreadState& thread = this_thread();
   if (thread.busy || thread.pauses != 0) return;
-  const Nanoseconds time = now(), previous = std::exchange(thread.last_read, time);
+  const Nanoseconds program_time = real_now() - wall_lag(), previous = std::exchange(thread.last_read, program_time);
   if (!std::exchange(thread.called_since_read, false)) return;
-  const bool suspect = std::exchange(thread.launched_last, false) && previous != 0;
-  send(events::ClockRead{time, previous, thread_id(), suspect ? call_site() : 0});
+  constexpr std::uint64_t always_located = 16;
+  static std::atomic<std::uint64_t> suspects = 0;
+  events::ClockRead read{now(), previous != 0 ? program_time - previous : 0, thread_id()};
+  if (std::exchange(thread.launch_pending, false) && previous != 0) read.site = call_site(suspects++ < always_located);
+  send(read);
 }
 
 int read_clock(const void* caller, clockid_t clock, timespec* time) {
   const Owner owner = owner_of(caller);
-  if (owner == Owner::driver) note_driver_activity();
   if (owner >= Owner::driver) return real_clock_gettime(clock, time);
   const int status = program_clock_gettime(clock, time);
   if (owner == Owner::program) note_read();

@@ -22,7 +22,6 @@ SpinLock lock;                           // taken to change the views
 std::atomic<std::uint32_t> version = 0;  // odd while they change, so that readers need no lock
 View wall, cpu;
 int pauses = 0;
-std::atomic<Nanoseconds> driver_began = 0;
 
 Nanoseconds real_time(clockid_t clock) {
   timespec time{};
@@ -141,11 +140,5 @@ void advance(Nanoseconds time) {
     cpu.lag -= time;
   });
 }
-
-void note_driver_activity() {
-  if (driver_began == 0) driver_began = real_now();
-}
-
-Nanoseconds first_driver_activity() { return driver_began; }
 
 }  // namespace warpgauge::probe

@@ -20,6 +20,4 @@ int program_clock_gettime(clockid_t clock, timespec* time);
 Nanoseconds wall_lag();
 Nanoseconds cpu_lag();
 
-void note_driver_activity();
-
 }  // namespace warpgauge::probe

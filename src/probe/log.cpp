@@ -86,7 +86,8 @@ void send_call(events::Call call) {
   send(call);
   ThreadState& thread = this_thread();
   thread.called_since_read = true;
-  if (call.kind != events::CallKind::other) thread.launched_last = call.kind == events::CallKind::launch;
+  if (call.kind == events::CallKind::launch) thread.launch_pending = true;
+  if (events::blocks(call.kind)) thread.launch_pending = false;
 }
 
 events::TextId intern(std::string_view text) {

@@ -6,6 +6,9 @@
 #include <climits>
 #include <cstdlib>
 
+#include "base/text.hpp"
+#include "events/libraries.hpp"
+
 namespace warpgauge::probe {
 namespace {
 
@@ -26,16 +29,9 @@ std::atomic<std::size_t> module_count = 0;
 });
 
 Owner owner_by_path(std::string_view path) {
-  const std::string_view file = path.substr(path.rfind('/') + 1);
-  const auto starts_with_any = [&](std::initializer_list<std::string_view> prefixes) {
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return file.starts_with(prefix); });
-  };
-  if (file.starts_with("libwarpgauge_") || path.find("/standin/lib") != std::string_view::npos) return Owner::warpgauge;
-  if (starts_with_any({"libcuda.", "libcupti", "libnvidia-"})) return Owner::driver;
-  const bool library = starts_with_any({"libcudart", "libcublas", "libcudnn", "libcufft", "libcurand", "libcusparse",
-                                        "libcusolver", "libcufile", "libnv", "libnccl", "libtorch", "libc10", "libjax",
-                                        "xla_", "libjemalloc", "libtcmalloc", "libmimalloc", "libc."});
-  return library ? Owner::library : Owner::program;
+  if (events::file_starts_with(path, {"libwarpgauge_"}) || contains(path, "/standin/lib")) return Owner::warpgauge;
+  if (events::file_starts_with(path, {"libcuda.", "libcupti", "libnvidia-"})) return Owner::driver;
+  return events::is_library(path) ? Owner::library : Owner::program;
 }
 
 struct Search {
@@ -78,6 +74,8 @@ Owner owner_of(const void* address) {
   const Module* module = module_at(address);
   return module != nullptr ? module->owner : Owner::program;
 }
+
+bool in_library(const void* address) { return owner_of(address) == Owner::library; }
 
 events::Frame frame_of(const void* address) {
   Module* module = module_at(address);

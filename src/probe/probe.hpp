@@ -29,6 +29,9 @@ events::TextId intern(std::string_view text);
 // the run's time, unless the site is `needed`.
 events::SiteId call_site(bool needed = false);
 
+// Whether the address lies in cuBLAS, PyTorch or the like.
+bool in_library(const void* address);
+
 std::uint32_t thread_id();
 
 // Work that the parent shows as a progress bar, in any unit. A total of 0 ends it.
@@ -59,9 +62,6 @@ class Pause {
 
 // Moves the program's clocks forward, as if this thread had spent that long waiting for a GPU.
 void advance(Nanoseconds time);
-
-// When the NVIDIA driver first read a clock, which is about when it began to start up; 0 if it has not.
-Nanoseconds first_driver_activity();
 
 }  // namespace warpgauge::probe
 #pragma GCC visibility pop

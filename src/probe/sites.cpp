@@ -5,14 +5,13 @@
 #include <cerrno>
 #include <span>
 
+#include "events/allowance.hpp"
 #include "probe/modules.hpp"
 
 namespace warpgauge::probe {
 namespace {
 
-// Walks may take a hundredth of the time, and may be ahead of that by enough for a short program's every call.
-constexpr Nanoseconds time_per_walking = 100, head_start = 5'000'000 * time_per_walking;
-std::atomic<Nanoseconds> paid_until = 0;
+events::Allowance walking{.head_start = 5'000'000, .run_time_per_spent = 100};
 
 _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* data) {
   auto& site = *static_cast<events::Site*>(data);
@@ -66,11 +65,11 @@ events::SiteId walk_stack() {
 
 events::SiteId call_site(bool needed) {
   const Nanoseconds start = real_now();
-  if ((!needed && paid_until - start > head_start) || this_thread().busy) return 0;
+  if ((!needed && !walking.allows(start)) || this_thread().busy) return 0;
   const int program_errno = errno;
   const events::SiteId id = walk_stack();
   const Nanoseconds end = real_now();
-  if (!needed) paid_until = std::max(paid_until.load(), start) + (end - start) * time_per_walking;
+  if (!needed) walking.spend(start, end);
   if (!emulating()) send(events::Interlude{start, end, Phase::warpgauge, thread_id()});
   errno = program_errno;
   return id;

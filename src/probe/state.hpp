@@ -20,8 +20,8 @@ struct ThreadState {
   std::uint32_t id;
   bool busy;               // holds one of the probe's locks
   bool called_since_read;  // into CUDA, since the program last read a clock
-  bool launched_last;
-  Nanoseconds last_read;
+  bool launch_pending;     // launched since the last reading, and not waited for
+  Nanoseconds last_read;   // in the program's time
   int pauses;
   Nanoseconds cpu_lag;  // of the thread's own CPU clock
   Nanoseconds cpu_at_pause;

@@ -1,0 +1,5 @@
+warpgauge_sources(sources)
+add_library(warpgauge_tracer MODULE ${sources})
+target_include_directories(warpgauge_tracer PRIVATE ${WARPGAUGE_GENERATED_DIR})
+target_link_libraries(warpgauge_tracer PRIVATE warpgauge_probe warpgauge_events cuda_headers ${CMAKE_DL_LIBS})
+warpgauge_helper(warpgauge_tracer EXPORTS exports.map)

@@ -8,27 +8,17 @@
 #include <limits>
 #include <memory>
 
+#include "toolchain/fat_binary_layout.hpp"
+
 namespace warpgauge {
 namespace {
 
-constexpr std::uint32_t wrapper_magic = 0x466243b1, container_magic = 0xba55ed50;
-constexpr std::uint32_t linked_wrapper_version = 2;
+using namespace fat_binary;
+
 constexpr std::uint16_t ptx_entry = 1, cubin_entry = 2;
 constexpr std::uint64_t zstd_flag = 0x8000, lz4_flag = 0x2000;
 constexpr std::uint64_t largest_image = 1U << 30;
 constexpr std::uint64_t best_lz4_ratio = 255;
-
-struct Wrapper {
-  std::uint32_t magic, version;
-  const void* container;
-  const void* units;  // in a linked wrapper: a list of containers that ends in null
-};
-
-struct ContainerHeader {
-  std::uint32_t magic;
-  std::uint16_t version, header_size;
-  std::uint64_t size;
-};
 
 struct EntryHeader {
   std::uint16_t kind, version;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/text.hpp"
+
 namespace warpgauge {
 
 const char* describe(Phase phase) {
@@ -25,6 +27,15 @@ std::string describe(const CopyGroup& copies) {
   const std::string text = texts.at(static_cast<std::size_t>(copies.direction));
   if (copies.memory == MemoryKind::device) return text;
   return text + ", " + names_of(copies.memory).at(static_cast<std::size_t>(copies.memory));
+}
+
+bool is_kernel_error(std::string_view error) {
+  std::string name = lowercase(error);  // the runtime's spelling and the driver's become one
+  std::erase(name, '_');
+  constexpr std::array causes = {"illegal",       "misaligned", "launchfail",   "assert",          "launchtimeout",
+                                 "hardwarestack", "invalidpc",  "addressspace", "eccuncorrectable"};
+  return !contains(name, "illegalstate") &&
+         std::ranges::any_of(causes, [&](auto cause) { return contains(name, cause); });
 }
 
 }  // namespace warpgauge

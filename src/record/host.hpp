@@ -115,6 +115,9 @@ WARPGAUGE_FIELDS(EarlyClockRead, location, kernel, count, read_seconds, true_sec
 
 WARPGAUGE_FIELDS(LaunchBounds, max_threads, max_dynamic_shared_bytes, cooperative)
 
+// The error is one that a running kernel raises, and that every later call then returns.
+bool is_kernel_error(std::string_view error);
+
 struct FailedLaunch {
   LaunchShape shape;
   KernelResources resources;

@@ -37,6 +37,8 @@ struct LaunchGroup {
   std::vector<std::uint64_t> sampled_launches;  // which launches the profile comes from, from 1; empty for all
   std::string why_no_profile;
 
+  // An emulated library call has none.
+  bool has_shape() const { return shape != LaunchShape{} || resources.registers != 0; }
   std::uint64_t launches() const { return later_seconds.count + 1; }
   Seconds total_seconds() const { return first_seconds + later_seconds.total(); }
   Seconds mean_seconds() const { return total_seconds() / static_cast<double>(launches()); }
@@ -59,20 +61,26 @@ struct Kernel {
   Seconds seconds = 0;  // the mean of all launches
   Seconds first_seconds = 0;
   Summary later_seconds;
-  std::uint32_t registers = 0;   // these two are of the first group
-  double occupancy = 0;          //
+  std::uint32_t registers = 0;  // these two are of the first group
+  double occupancy = 0;
   std::optional<Counts> counts;  // means per launch, over the groups that have a profile
   std::optional<KernelLimit> limit;
 
   bool library = false;      // cuBLAS, PyTorch, CUB and the like: its launch shape is not the user's to change
   bool debug_build = false;  // compiled with -G
   Location launched_at;
-  std::vector<KernelFault> faults;
   std::vector<LaunchGroup> groups;  // never empty; the most time first
 
   Seconds total_seconds() const { return seconds * static_cast<double>(launches); }
 };
 WARPGAUGE_FIELDS(Kernel, name, launches, seconds, first_seconds, later_seconds, registers, occupancy, counts, limit,
-                 library, debug_build, launched_at, faults, groups)
+                 library, debug_build, launched_at, groups)
+
+// Apart from Kernel, since a kernel that crashes the GPU leaves no time.
+struct FaultyKernel {
+  std::string name;
+  std::vector<KernelFault> faults;
+};
+WARPGAUGE_FIELDS(FaultyKernel, name, faults)
 
 }  // namespace warpgauge

@@ -83,12 +83,14 @@ struct Record {
   MemoryUse memory;
   std::vector<EarlyClockRead> early_clock_reads;
   std::vector<Failure> failures;
+  std::vector<FaultyKernel> faulty_kernels;
 
   std::vector<Finding> findings;  // faults first, then by saving
   std::vector<SourceExcerpt> sources;
   Timeline timeline;
 };
 WARPGAUGE_FIELDS(Record, origin, created, program, software, narrowing, emulation, partial, notes, time, findings,
-                 kernels, copies, calls, ranges, pacing, memory, early_clock_reads, failures, gpus, sources, timeline)
+                 kernels, copies, calls, ranges, pacing, memory, early_clock_reads, failures, faulty_kernels, gpus,
+                 sources, timeline)
 
 }  // namespace warpgauge

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+
+#include "record/record.hpp"
+
+namespace warpgauge {
+
+struct RunRequest {
+  std::vector<std::string> program;  // source files, or one executable; empty if `arguments` is the whole command
+  std::vector<std::string> arguments;
+  std::vector<std::string> nvcc_flags;
+  bool emulate = false;
+  std::string gpu;  // the card that the emulator stands for; "" for the default
+  bool sample = false, counts = true;
+  Narrowing narrowing;
+  std::string sample_command;  // suggested when emulating takes long
+};
+
+struct RunResult {
+  Record record;            // without findings
+  std::string fatal_error;  // set if warpgauge could not do its job
+};
+
+// Builds the program if it is source, and runs it once: on the GPU if there is one, and otherwise on the emulator.
+RunResult run_program(const RunRequest& request);
+
+}  // namespace warpgauge

@@ -61,9 +61,9 @@ const ptx::Function* Program::find_kernel(std::string_view mangled_name) const {
   return symbol && symbol->function && symbol->function->is_kernel ? symbol->function : nullptr;
 }
 
-void Program::write_initial_values(DeviceMemory& memory) const {
+void Program::write_initial_values(DeviceMemory& memory, Address from) const {
   for (const auto& [module, variable, address] : variables()) {
-    if (variable->size == 0) continue;
+    if (variable->size == 0 || address < from) continue;
     const std::optional<Region> region = memory.find(address);
     if (!region || !region->holds(address, variable->size)) {
       throw Error("the variable {} ({} bytes) does not fit in the memory that it was given", variable->name,

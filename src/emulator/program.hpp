@@ -62,8 +62,8 @@ class Program {
   const PlacedVariable* find_variable(std::string_view name) const;
   const ptx::Function* find_kernel(std::string_view mangled_name) const;  // without decoding it
 
-  // Gives every variable its initial value, zeros included.
-  void write_initial_values(DeviceMemory& memory) const;
+  // Gives every variable at or above that address its initial value, zeros included.
+  void write_initial_values(DeviceMemory& memory, Address from = 0) const;
 
   // Decodes at the first call. Throws Error if there is no such kernel or its declarations make no sense.
   const Kernel& kernel(std::string_view mangled_name) const;

@@ -1,0 +1,4 @@
+warpgauge_sources(sources)
+add_executable(warpgauge_sampler ${sources})
+target_link_libraries(warpgauge_sampler PRIVATE warpgauge_counts warpgauge_toolchain warpgauge_record warpgauge_events)
+warpgauge_helper(warpgauge_sampler)

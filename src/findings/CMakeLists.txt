@@ -1,0 +1,1 @@
+warpgauge_library(findings warpgauge_model)

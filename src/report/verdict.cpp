@@ -17,16 +17,10 @@ std::string in_words(std::vector<std::string> items) {
 // The phases beside the kernels that have at least a twentieth of the time, the longest first.
 std::vector<std::string> other_phases(const TimeBreakdown& time) {
   constexpr std::size_t most = 4;
-  std::vector<Phase> phases;
-  for (std::size_t i = 0; i < phase_count; ++i) {
-    const auto phase = static_cast<Phase>(i);
-    if (phase != Phase::kernels && phase != Phase::warpgauge && time[phase] >= time.wall() / 20)
-      phases.push_back(phase);
-  }
-  std::ranges::stable_sort(phases, std::greater{}, [&](Phase phase) { return time[phase]; });
   std::vector<std::string> texts;
-  for (const Phase phase : phases) {
-    if (texts.size() < most) texts.push_back(fmt::format("{} {}", describe(phase), format_time(time[phase])));
+  for (const Phase phase : phases_by_time(time)) {
+    if (phase == Phase::kernels || time[phase] < time.wall() / 20 || texts.size() == most) continue;
+    texts.push_back(fmt::format("{} ({})", describe(phase), format_time(time[phase])));
   }
   return texts;
 }
@@ -44,6 +38,13 @@ std::string narrowing_of(const Narrowing& narrowing) {
 }
 
 }  // namespace
+
+std::array<Phase, phase_count> phases_by_time(const TimeBreakdown& time) {
+  std::array<Phase, phase_count> phases{};
+  for (std::size_t i = 0; i < phase_count; ++i) phases[i] = static_cast<Phase>(i);
+  std::ranges::stable_sort(phases, std::greater{}, [&](Phase phase) { return time[phase]; });
+  return phases;
+}
 
 std::string headline(const Record& record) {
   if (record.gpus.empty()) return record.program.name;
@@ -66,8 +67,7 @@ std::string verdict(const Record& record) {
   }
   const std::vector<std::string> others = other_phases(time);
   if (others.empty() || record.gpus.empty()) return text;
-  return fmt::format("{} The time {}goes to {}.", text, time[Phase::kernels] > time.wall() / 2 ? "left " : "",
-                     in_words(others));
+  return fmt::format("{} Most of the rest goes to {}.", text, in_words(others));
 }
 
 std::vector<std::string> caveats(const Record& record) {

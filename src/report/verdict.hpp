@@ -6,6 +6,9 @@
 
 namespace warpgauge {
 
+// The longest first.
+std::array<Phase, phase_count> phases_by_time(const TimeBreakdown& time);
+
 // "transpose.cu on NVIDIA H100 80GB HBM3, measured"
 std::string headline(const Record& record);
 

@@ -1,6 +1,6 @@
 // Quoted source lines, lightly coloured.
 
-const quoteContext = 3;
+const quoteContext = 2;
 const keywords =
   "auto|bool|break|case|char|class|const|constexpr|continue|def|do|double|else|extern|float|for|if|import|inline|" +
   "int|long|namespace|return|short|static|struct|switch|template|typename|unsigned|using|void|while|__[a-z]+__";
@@ -48,8 +48,12 @@ function locationLink(location) {
 function sourceQuote(location) {
   const lines = quotedLines(location.file);
   if (!lines.has(location.line)) return null;
+  const isBlank = (line) => line !== location.line && !lines.get(line)?.trim();
+  let [first, last] = [location.line - quoteContext, location.line + quoteContext];
+  while (isBlank(first)) ++first;
+  while (isBlank(last)) --last;
   const rows = [];
-  for (let line = location.line - quoteContext; line < location.line + quoteContext; ++line) {
+  for (let line = first; line <= last; ++line) {
     if (!lines.has(line)) continue;
     const cells = [make("td.line-number", `${line}`), make("td.code", colouredCode(lines.get(line)))];
     rows.push(make(line === location.line ? "tr.blamed" : "tr", cells));

@@ -88,6 +88,6 @@ function time(seconds, predicted = emulated) {
 // A sentence from the record. Its times and rates stay on one line, and are marked where they are predictions.
 function sentence(text) {
   const pieces = text.split(/((?<![\w.])\d[\d.]* (?:[nµm]?s|[kMGT]?B\/s)\b)/);
-  const figure = (index) => timed(pieces[index], emulated && !pieces[index - 1].endsWith("host code "));
+  const figure = (index) => timed(pieces[index], emulated && !/host code \(?$/.test(pieces[index - 1]));
   return pieces.map((piece, index) => (index % 2 === 1 ? make("span.figure", figure(index)) : piece));
 }

@@ -49,7 +49,11 @@ function kernelNameCell(kernel) {
 
 function limitCell({ limit }) {
   if (!limit) return noValue;
-  const figure = make("span.with-bar", timed(formatPercent(limit.fraction)), bar(limit.fraction, "allocation"));
+  const figure = make(
+    "span.with-bar",
+    timed(formatPercent(limit.fraction)),
+    bar(limit.fraction, limit.reached ? "allocation" : "host", emulated),
+  );
   return [figure, make("small", `of ${limit.resource}`)];
 }
 

@@ -46,7 +46,7 @@ class Timeline {
   }
 
   toolbar() {
-    const busy = this.layout.spans.filter((span) => span.lane.kind === "stream");
+    const kernels = this.layout.spans.filter((span) => span.label.phase === "kernels");
     const search = make("input", { type: "search", placeholder: "Find by name", ariaLabel: "Find spans by name" });
     search.oninput = () => {
       this.select(null);
@@ -65,7 +65,7 @@ class Timeline {
       "div.actions",
       zoom("+", "Zoom in", 1 / 2),
       zoom("−", "Zoom out", 2),
-      busy.length > 0 && button("GPU work", () => this.fit(busy, 0.03)),
+      kernels.length > 0 && button("Fit kernels", () => this.fit(kernels, 0.03)),
       button("Reset", () => this.reset()),
       search,
       this.range,

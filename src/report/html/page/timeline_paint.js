@@ -106,11 +106,11 @@ class TimelinePainter {
     return (selected(a) - selected(b) || kernel(a) - kernel(b) || a.busy - b.busy) > 0;
   }
 
-  absorb(piece, next) {
+  absorb(piece, next, renames) {
     piece.right = next.right;
     piece.busy += next.busy;
     piece.count += next.count;
-    if (this.outranks(next.span, piece.span)) piece.span = next.span;
+    if (renames) piece.span = next.span;
   }
 
   // The visible spans of a row, in order. Neighbours too thin to see are gathered into one piece a few pixels wide.
@@ -124,7 +124,7 @@ class TimelinePainter {
       const piece = { span, thin, left, right, busy: span.busy, count: span.count, density: 1 };
       const touches = thin && last?.thin && left - last.right < narrowestMark;
       if (touches) last.right = left;
-      if (touches && left - last.left < clusterWidth) this.absorb(last, piece);
+      if (touches && left - last.left < clusterWidth) this.absorb(last, piece, this.outranks(span, last.span));
       else pieces.push(piece);
     }
     return pieces;
@@ -175,7 +175,8 @@ class TimelinePainter {
         run = null;
         return;
       }
-      if (run && piece.left - run.right < 2 * narrowestCaption) this.absorb(run, piece);
+      if (run && piece.left - run.right < 2 * narrowestCaption)
+        this.absorb(run, piece, piece.span.busy > run.span.busy);
       else run = { ...piece, density: 1 };
       const nextLeft = pieces[index + 1]?.left ?? this.width;
       if (nextLeft - run.right >= 2 * narrowestCaption) this.caption(run, run.right, nextLeft, y, "muted");

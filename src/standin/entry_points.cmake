@@ -1,8 +1,8 @@
-# Lists that come from the toolkit: what its libraries export, and the names of its errors.
+# Lists of the functions that the toolkit's libraries export.
 
-function(standin_write_list name macro)
+function(standin_write_list name)
   list(REMOVE_DUPLICATES ARGN)
-  list(TRANSFORM ARGN REPLACE "^(.+)$" "${macro}(\\1)\n")
+  list(TRANSFORM ARGN REPLACE "^(.+)$" "ENTRY_POINT(\\1)\n")
   string(JOIN "" text ${ARGN})
   file(CONFIGURE OUTPUT ${WARPGAUGE_GENERATED_DIR}/${name}.inc CONTENT "${text}" @ONLY)
 endfunction()
@@ -30,14 +30,12 @@ foreach(library cudart cublas)
   unset(path)
 endforeach()
 list(FILTER names INCLUDE REGEX "^(__)?cu")
-standin_write_list(library_entry_points ENTRY_POINT ${names})
+standin_write_list(library_entry_points ${names})
 
+# The driver is no part of the toolkit, so its names come from its header.
 file(READ ${WARPGAUGE_TOOLKIT}/include/cuda.h header)
-string(REGEX MATCHALL "(CUDAAPI |[ (])cu[A-Z][A-Za-z0-9]+(_v[0-9])|CUDAAPI cu[A-Za-z0-9_]+" names "${header}")
-list(TRANSFORM names REPLACE "^(CUDAAPI |[ (])" "")
-standin_write_list(driver_entry_points ENTRY_POINT ${names})
-
-file(READ ${WARPGAUGE_TOOLKIT}/include/driver_types.h header)
-string(REGEX MATCHALL "\n +cuda(Success|Error[A-Za-z0-9]+) += +[0-9]+" names "${header}")
-list(TRANSFORM names REPLACE "\n +([A-Za-z0-9]+) += +([0-9]+)" "\\1, \\2")
-standin_write_list(error_names ERROR_NAME ${names})
+string(REGEX REPLACE "PTDS\\((cu[A-Za-z0-9_]+)" " \\1 \\1_ptds" header "${header}")
+string(REGEX REPLACE "PTSZ\\((cu[A-Za-z0-9_]+)" " \\1 \\1_ptsz" header "${header}")
+string(REGEX MATCHALL "[ \n]cu[A-Z][A-Za-z0-9_]+" names "${header}")
+list(TRANSFORM names STRIP)
+standin_write_list(driver_entry_points ${names})

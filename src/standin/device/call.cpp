@@ -6,13 +6,12 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <mutex>
 #include <set>
 
 #include "model/host_costs.hpp"
 #include "standin/device/device.hpp"
-#include "standin/fronts/needs_driver.hpp"
+#include "standin/fronts/stopping.hpp"
 
 namespace warpgauge::standin {
 namespace {
@@ -50,8 +49,7 @@ void disown_after_fork() {
 
 [[noreturn]] void leave(int status) {
   report_the_rest();
-  std::fflush(nullptr);
-  _exit(status);
+  end_process(status);
 }
 
 [[noreturn]] void stop(const char* name, const std::string& sentence) {
@@ -141,9 +139,7 @@ void note(const std::string& sentence, Effect effect) {
 }
 
 void end_if_interrupted() {
-  if (!probe::interrupted()) return;
-  note("The run was interrupted.", Effect::partial);
-  leave(interrupted_status);
+  if (probe::interrupted()) leave(interrupted_status);
 }
 
 void stop_uncovered(const char* name, const char* use) {

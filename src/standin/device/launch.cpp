@@ -1,6 +1,8 @@
 // Kernels: executed by the emulator or by a library's host code, and timed by the model.
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 
@@ -32,7 +34,9 @@ cudaError_t error_for(const BrokenLimit& broken, const Launch& launch) {
 
 cudaError_t error_for(const emulator::Kernel& kernel, const emulator::Fault& fault) {
   switch (fault.kind) {
-    case emulator::FaultKind::uncovered: throw Error("{}", emulator::describe(kernel, fault));
+    case emulator::FaultKind::uncovered:
+      throw Error("The run stopped in {}: {}.", function_name(kernel.function->name),
+                  emulator::describe(kernel, fault));
     case emulator::FaultKind::assertion: std::fprintf(stderr, "%s\n", fault.detail.c_str()); return cudaErrorAssert;
     case emulator::FaultKind::misaligned: return cudaErrorMisalignedAddress;
     case emulator::FaultKind::trap: return cudaErrorLaunchFailure;
@@ -61,11 +65,13 @@ Nanoseconds schedule(events::Kernel event, const Prediction& prediction, double 
   return event.run.end;
 }
 
-Nanoseconds schedule(const Launch& launch, const std::optional<KernelProfile>& profile, const Slot& slot) {
+Nanoseconds schedule(const Launch& launch, const std::optional<KernelProfile>& profile, Seconds slept,
+                     const Slot& slot) {
   const Function& function = *launch.function;
-  const Prediction prediction = profile ? predict_launch(device().gpu, launch.shape, function.resources, *profile)
-                                        : Prediction{host_costs.empty_kernel};
+  Prediction prediction = profile ? predict_launch(device().gpu, launch.shape, function.resources, *profile)
+                                  : Prediction{host_costs.empty_kernel};
   const double waves = occupancy_of(device().gpu, launch.shape, function.resources).waves;
+  prediction.seconds += slept * std::ceil(waves);
   return schedule({.name = function.name, .shape = launch.shape, .resources = function.resources}, prediction, waves,
                   slot);
 }
@@ -92,6 +98,19 @@ CountedLaunch emulate(const Launch& launch, KernelView& view) {
   card.emulation_cpu += to_nanoseconds(counted.result.cpu_seconds);
   if (shows_progress) probe::show_progress("", 0, 0);
   return counted;
+}
+
+// A kernel that sleeps, or watches a clock, takes that long on any card. If it may be polling for another thread,
+// though, its sleep says only how the emulator happened to order them.
+Seconds time_asleep(const Function& function, const emulator::LaunchResult& result) {
+  const auto polls = [](const emulator::InstructionSite& site) {
+    const ptx::Instruction& step = *site.instruction;
+    if (step.opcode == ptx::Opcode::atom || step.opcode == ptx::Opcode::mbarrier) return true;
+    return step.opcode == ptx::Opcode::ld &&
+           (step.has("volatile") || step.has("relaxed") || step.has("acquire") || step.has("cg") || step.has("cv"));
+  };
+  if (result.waited_nanoseconds == 0 || std::ranges::any_of(function.kernel->instructions, polls)) return 0;
+  return to_seconds(static_cast<Nanoseconds>(result.waited_nanoseconds));
 }
 
 // The error with which the card would have ended the launch.
@@ -156,7 +175,7 @@ Nanoseconds perform(const Launch& launch, const Slot& slot) {
   // Results are void once blocks have been skipped, so repeats of such a launch run ever more rarely.
   if (history.cut_short && !std::has_single_bit(history.launches + 1)) {
     ++history.launches;
-    return schedule(launch, history.mean, slot);
+    return schedule(launch, history.mean, 0, slot);
   }
   provide_heap(function);
   KernelView view(slot.earliest());
@@ -168,7 +187,7 @@ Nanoseconds perform(const Launch& launch, const Slot& slot) {
     history.cut_short = true;
     history.sampled_launches.push_back(history.launches + 1);
   }
-  const Nanoseconds end = schedule(launch, counted.profile, slot);
+  const Nanoseconds end = schedule(launch, counted.profile, time_asleep(function, counted.result), slot);
   card.log.add(function.name, launch.shape, {std::move(counted.profile), counted.why_no_profile, counted.faults});
   if (error != cudaSuccess) card.pending = {error, end, function.name};
   end_if_interrupted();

@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "ptx/module.hpp"
-#include "standin/device/call.hpp"
+#include "standin/device/device.hpp"
 
 namespace warpgauge::standin {
 namespace {
@@ -24,6 +24,9 @@ constexpr std::uint64_t least_mapped = 64 << 10;    // smaller ones share pages,
 constexpr std::uint64_t least_returned = 16 << 20;  // below this, clearing costs less than faulting pages in again
 constexpr std::uint64_t context_share = 128;        // the context takes about this part of the card
 
+// Huge pages are much faster to fault in, but waste memory where only scattered bytes are touched.
+constexpr std::uint64_t most_in_huge_pages = 512 << 20;
+
 std::uint64_t page_bytes() { return sysconf(_SC_PAGESIZE); }
 
 // Each has a granule to spare, so that two that the program sees at their host addresses never touch.
@@ -34,7 +37,9 @@ std::byte* commit_lazily(std::uint64_t size) {
   }
   void* block =
       mmap(nullptr, size + granule, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return block == MAP_FAILED ? nullptr : static_cast<std::byte*>(block);
+  if (block == MAP_FAILED) return nullptr;
+  if (size <= most_in_huge_pages && !device().sampling) madvise(block, size, MADV_HUGEPAGE);
+  return static_cast<std::byte*>(block);
 }
 
 void give_back(std::byte* host, std::uint64_t size) {

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "standin/fronts/needs_driver.hpp"
+#include "standin/fronts/stopping.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 
 #include "standin/device/graph.hpp"
 #include "standin/device/modules.hpp"
-#include "standin/fronts/needs_driver.hpp"
+#include "standin/fronts/stopping.hpp"
 #include "standin/runtime/twins.hpp"
 
 namespace warpgauge::standin {

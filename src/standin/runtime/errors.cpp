@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "events/error_names.hpp"
 #include "standin/device/device.hpp"
 
 namespace warpgauge::standin {
@@ -57,12 +58,8 @@ cudaError_t sticky_error(const char* name) {
 }  // namespace
 
 const char* error_name(cudaError_t error) {
-  switch (static_cast<int>(error)) {
-#define ERROR_NAME(name, number) \
-  case number: return #name;
-#include "error_names.inc"
-    default: return "unrecognized error code";
-  }
+  const char* name = events::runtime_error_name(error);
+  return name != nullptr ? name : "unrecognized error code";
 }
 
 CUDA_API const char* cudaGetErrorName(cudaError_t error) { return error_name(error); }

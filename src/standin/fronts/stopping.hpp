@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -19,11 +20,17 @@ inline void tell(events::Note::Effect effect, const std::string& sentence) {
   if (std::getenv(events::folder_variable) == nullptr) std::fprintf(stderr, "warpgauge: %s\n", sentence.c_str());
 }
 
+// Not through _exit, which the probe would report as the program's own doing.
+[[noreturn]] inline void end_process(int status) {
+  std::fflush(nullptr);
+  syscall(SYS_exit_group, status);
+  __builtin_unreachable();
+}
+
 [[noreturn]] inline void stop_for_driver(const std::string& who, const char* advice = "") {
   tell(events::Note::Effect::fatal,
        who + " needs the NVIDIA driver, and so a GPU: the emulator stands in only for libcudart and cuBLAS." + advice);
-  std::fflush(nullptr);
-  _exit(stopped_status);
+  end_process(stopped_status);
 }
 
 }  // namespace warpgauge::standin

@@ -65,6 +65,10 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
+  // Asked before each block. Following accesses can cost more than executing them, so an observer may choose: for a
+  // block that it does not watch it gets no on_access and no on_barrier, but everything else.
+  virtual bool watches(const BlockInfo& /*block*/) { return true; }
+
   virtual void on_block_begin(const BlockInfo& /*block*/) {}
   virtual void on_access(const BlockInfo& /*block*/, const MemoryAccess& /*access*/) {}
 
@@ -75,7 +79,8 @@ class Observer {
   // Not called for a block that a fault or a cancel cut short.
   virtual void on_block_end(const BlockInfo& /*block*/, std::uint64_t /*warp_instructions*/) {}
 
-  // The last call, with this worker's totals by InstructionId.
+  // The last calls, with this worker's totals by InstructionId: in the blocks that were watched, and then in all.
+  virtual void on_watched(std::span<const Executions> /*executions*/) {}
   virtual void on_finish(std::span<const Executions> /*executions*/) {}
 };
 

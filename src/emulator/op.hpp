@@ -64,8 +64,8 @@ inline constexpr bool cpu_can_flush = true;
 inline constexpr bool cpu_can_flush = false;
 #endif
 
-// Some CPUs run baseline code slowly after wide vectors until told that those are done with. The compiler would say
-// so after every op, for a fifth of its time. It is said here instead, before any such code.
+// Baseline code runs several times slower after wide vectors until the CPU is told that those are done with. The
+// compiler would say so after every op, for a fifth of the time. It is said here instead, before any such code.
 inline void leave_wide_vectors() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx")) {

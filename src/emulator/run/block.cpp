@@ -120,11 +120,14 @@ void start_block(Context& context, Block& block, u64 number) {
     warp.clock_reads = 0;
   }
   run_prologue(context, block, launch.code.block_prologue);
-  if (context.observer) context.observer->on_block_begin(block.info);
+  block.is_watched = context.own_observer && context.own_observer->watches(block.info);
+  if (context.own_observer) context.own_observer->on_block_begin(block.info);
 }
 
 BlockStatus advance_block(Context& context, Block& block) {
   context.block = &block;
+  context.observer = block.is_watched ? context.own_observer : nullptr;
+  context.executions = (block.is_watched ? context.watched : context.unwatched).data();
   bool is_stalled = true;
   for_each_lane(block.runnable, [&](u32 index) {
     Warp& warp = *(context.warp = &block.warps[index]);
@@ -137,7 +140,7 @@ BlockStatus advance_block(Context& context, Block& block) {
   });
   if (block.alive == 0) {
     context.longest_sleep = std::max(context.longest_sleep, block.slept_nanoseconds);
-    if (context.observer) context.observer->on_block_end(block.info, block.instructions);
+    if (context.own_observer) context.own_observer->on_block_end(block.info, block.instructions);
     return BlockStatus::finished;
   }
   if (block.runnable == 0) report_deadlock(context, block);

@@ -41,13 +41,20 @@ class DefaultFloatEnvironment {
   std::fenv_t saved_{};
 };
 
-std::vector<Executions> executions_by_instruction(const Context& context) {
+void hand_over_executions(const Context& context) {
   std::vector<Executions> executions(context.launch.kernel.instructions.size());
-  for (const Segment& segment : context.launch.code.segments) {
-    std::fill_n(executions.begin() + segment.first_instruction, segment.instruction_count,
-                context.executions[segment.index]);
-  }
-  return executions;
+  const auto add = [&](const std::vector<Executions>& by_segment) {
+    for (const Segment& segment : context.launch.code.segments) {
+      for (Executions& each : std::span(executions).subspan(segment.first_instruction, segment.instruction_count)) {
+        each.warps += by_segment[segment.index].warps;
+        each.lanes += by_segment[segment.index].lanes;
+      }
+    }
+  };
+  add(context.watched);
+  context.own_observer->on_watched(executions);
+  add(context.unwatched);
+  context.own_observer->on_finish(executions);
 }
 
 }  // namespace
@@ -104,7 +111,7 @@ void Crew::work(bool is_first_worker) {
     Context context(launch_);
     if (launch_.options.make_observer) {
       const std::scoped_lock lock(mutex_);
-      context.observer = launch_.options.make_observer();
+      context.own_observer = launch_.options.make_observer();
     }
     try {
       run_blocks(context, *this, is_first_worker);
@@ -113,7 +120,7 @@ void Crew::work(bool is_first_worker) {
       const std::scoped_lock lock(mutex_);
       if (!result_.fault) result_.fault = halt.fault;
     }
-    if (context.observer) context.observer->on_finish(executions_by_instruction(context));
+    if (context.own_observer) hand_over_executions(context);
     collect(context, thread_cpu_seconds() - cpu_start);
   } catch (...) {
     stopping_ = true;
@@ -127,7 +134,8 @@ void Crew::collect(Context& context, double cpu_seconds) {
   result_.cpu_seconds += cpu_seconds;
   result_.waited_nanoseconds = std::max(result_.waited_nanoseconds, context.longest_sleep);
   for (const Segment& segment : launch_.code.segments) {
-    result_.warp_instructions += context.executions[segment.index].warps * segment.instruction_count;
+    const u64 warps = context.watched[segment.index].warps + context.unwatched[segment.index].warps;
+    result_.warp_instructions += warps * segment.instruction_count;
   }
   const auto rank = [](const Fault& fault) { return std::tuple(fault.block.z, fault.block.y, fault.block.x); };
   for (const auto& [instruction, fault] : context.out_of_bounds) {

@@ -119,6 +119,7 @@ struct Block {
       : common(launch.code.common_bytes), shared(launch.shared_end()), warps(launch.shape.warps_per_block()) {}
 
   BlockInfo info;
+  bool is_watched = false;
   Buffer common, shared;
   std::vector<Warp> warps;
   u32 alive = 0, runnable = 0;  // a bit for each warp
@@ -135,7 +136,7 @@ struct Exchange {
 
 // One worker's view, which every op receives.
 struct Context {
-  explicit Context(const Launch& launch) : launch(launch), executions(launch.code.segments.size()) {}
+  explicit Context(const Launch& launch) : launch(launch), watched(launch.code.segments.size()), unwatched(watched) {}
 
   Banks banks() const { return {warp->storage->registers.data(), block->common.data() + launch.code.common_bytes}; }
   const Slot* all_slots(const Op& op) const { return &launch.code.slots[op.all_slots]; }
@@ -152,7 +153,8 @@ struct Context {
   LaneMask lanes = all_lanes;  // active
   Warp* warp = nullptr;
   Block* block = nullptr;
-  Observer* observer = nullptr;
+  Observer* observer = nullptr;  // null while a block runs unwatched
+  Observer* own_observer = nullptr;
   const Launch& launch;
   Exchange exchange;
 
@@ -160,7 +162,8 @@ struct Context {
   bool is_spinning = false, has_polled = false;
   u64 shapes_analysed = 0, longest_sleep = 0;
 
-  std::vector<Executions> executions;  // by segment
+  std::vector<Executions> watched, unwatched;  // by segment
+  Executions* executions = nullptr;            // whichever the current block adds to
   std::map<InstructionId, Fault> out_of_bounds;
   alignas(slot_alignment) std::array<std::byte, slot_alignment> zeros{},
       discarded{};  // for lanes that are out of bounds

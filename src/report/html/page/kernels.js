@@ -5,6 +5,7 @@ function kernelsSection() {
   if (kernels.length === 0) return null;
   const whole = sum(kernels, totalSeconds);
   const share = (kernel) => totalSeconds(kernel) / whole;
+  const registers = (kernel) => kernel.registers || NaN;
   const limit = (kernel) => kernel.limit?.fraction;
   const columns = [
     { title: "Kernel", value: (kernel) => kernel.short_name, cell: kernelNameCell, text: true },
@@ -13,8 +14,8 @@ function kernelsSection() {
     countColumn("Launches", (kernel) => kernel.launches, true),
     timeColumn("Mean", (kernel) => kernel.seconds),
     kernels.some(deviationSeconds) && timeColumn("Deviation", deviationSeconds, true),
-    countColumn("Registers", (kernel) => kernel.registers, true),
-    occupancyColumn((kernel) => kernel.occupancy),
+    { title: "Registers", value: registers, cell: (kernel) => formatAmount(registers(kernel)), minor: true },
+    occupancyColumn((kernel) => (isLibraryCall(kernel.groups[0]) ? NaN : kernel.occupancy)),
     kernels.some(limit) && { title: "Nearest limit", value: limit, cell: limitCell, minor: true },
   ];
   const table = new Table(kernels, columns, {

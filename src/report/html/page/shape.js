@@ -7,14 +7,24 @@ const occupancyLimits = {
   shared_memory: "shared memory",
 };
 
+// Without a GPU, a cuBLAS call is recorded as its FLOPs and bytes: no code was launched, so it has no real shape.
+function isLibraryCall(group) {
+  return emulated && group.counts?.warp_instructions === 0;
+}
+
 function shapeDetails(group) {
   const origin = group.counts
     ? `Means per launch, ${group.sampling ? `scaled up: ${group.sampling}` : "counted on every block"}. ${countsCaveat}`
     : group.why_no_profile && `No counts: ${group.why_no_profile}.`;
   return make(
     "div.shape",
-    make("div.fact-grid", timeFacts(group), launchFacts(group), group.counts && countFacts(group)),
-    origin && make("p.note", origin),
+    make(
+      "div.fact-grid",
+      timeFacts(group),
+      !isLibraryCall(group) && launchFacts(group),
+      group.counts && countFacts(group),
+    ),
+    origin && make("p.note", isLibraryCall(group) ? "Means per call, worked out from its arguments." : origin),
   );
 }
 

@@ -153,8 +153,8 @@ DeviceCode read_device_code(const void* address) {
   const auto wrapper = read_at<Wrapper>(bytes, 0);
   DeviceCode code{read_fat_binary(readable_from(wrapper.container))};
   if (wrapper.version != linked_wrapper_version || wrapper.units == nullptr) return code;
-  const std::string_view list = readable_from(wrapper.units);
-  while (const auto* unit = read_at<const void*>(list, code.units.size() * sizeof(void*))) {
+  const std::string_view list = readable_from(static_cast<const void*>(wrapper.units));
+  while (const auto* unit = read_at<const char*>(list, code.units.size() * sizeof(void*))) {
     code.units.push_back(read_fat_binary(readable_from(unit)));
   }
   return code;

@@ -20,7 +20,7 @@ Value read_at(std::string_view bytes, std::uint64_t offset) {
     throw Error("the device code is damaged: it has {} bytes, and refers to byte {}", bytes.size(), offset);
   }
   Value value;
-  std::memcpy(&value, bytes.data() + offset, sizeof value);
+  std::memcpy(static_cast<void*>(&value), bytes.data() + offset, sizeof value);
   return value;
 }
 

@@ -81,7 +81,7 @@ std::string retarget(std::string& ptx, int architecture) {
   const std::size_t found = ptx.find(directive);
   if (found == std::string::npos) return name;
   const std::size_t start = found + directive.size();
-  const std::string target = ptx.substr(start, ptx.find_first_of(", \t\r\n", start) - start);
+  std::string target = ptx.substr(start, ptx.find_first_of(", \t\r\n", start) - start);
   if (target == name + "a" || target == name + "f") return target;
   ptx.replace(start, target.size(),
               std::to_string(std::min<long>(std::strtol(target.c_str(), nullptr, 10), architecture)));

@@ -38,15 +38,15 @@ TEST(Builds, AKernelWithNoPtxStopsWithTheWayOut) {
   const TemporaryFolder folder;
   const Emulated run = emulate({build(folder, one_launch, {"-cudart=shared", "-gencode=arch=compute_90,code=sm_90"})});
   EXPECT_EQ(run.exit.code, 2);
-  EXPECT_THAT(run.message(), HasSubstr("The kernel idle has no PTX"));
-  EXPECT_THAT(run.message(), HasSubstr("CMAKE_CUDA_ARCHITECTURES"));
+  EXPECT_THAT(run.errors, HasSubstr("The kernel idle has no PTX"));
+  EXPECT_THAT(run.errors, HasSubstr("CMAKE_CUDA_ARCHITECTURES"));
 }
 
 TEST(Builds, AStaticRuntimeBehindAnotherProgramStopsWithTheWayOut) {
   const TemporaryFolder folder;
   const Emulated run = emulate({"--", "env", build(folder, one_launch, {"-cudart=static"})});
   EXPECT_EQ(run.exit.code, 2);
-  EXPECT_THAT(run.message(), HasSubstr("-cudart=shared"));
+  EXPECT_THAT(run.errors, HasSubstr("-cudart=shared"));
 }
 
 // Libraries look many names up first, and give up in silence if one is missing.
@@ -68,12 +68,12 @@ TEST(Builds, ADebugBuildAndAnUncoveredInstruction) {
   const Emulated run = emulate({build(folder, source, {"-cudart=shared", "-g", "-G"})});
   EXPECT_TRUE(run.kernel("idle").debug_build);
   EXPECT_EQ(run.exit.code, 2);
-  EXPECT_THAT(run.message(), HasSubstr("tex.1d"));
-  EXPECT_THAT(run.message(), HasSubstr("program.cu:"));
+  EXPECT_THAT(run.errors, HasSubstr("tex.1d"));
+  EXPECT_THAT(run.errors, HasSubstr("program.cu:"));
 }
 
 TEST(Builds, ACuda12ProgramGetsItsOwnSignaturesAndLayouts) {
-  const Emulated run = emulate({"--gpu", "rtx-4090", build_path("tests/bin/standin_cuda12")});
+  const Emulated run = emulate({"--gpu", "rtx-4090", build_path("test-bin/standin_cuda12")});
   EXPECT_EQ(run.output, "12 2520000 8 128 75497472 101376, 1 edge, device 7 gives 101\n");
   EXPECT_EQ(run.exit.code, 0);
 }

@@ -1,50 +1,29 @@
 #pragma once
 
-#include "record/json.hpp"
-#include "support/support.hpp"
+#include "support/records.hpp"
 
 namespace warpgauge::test {
 
+// An outcome, with the parts that these tests look at close to hand.
 struct Emulated : Captured {
   Record record;
 
-  const Kernel& kernel(const std::string& name) const {
-    for (const Kernel& kernel : record.kernels) {
-      if (kernel.name == name) return kernel;
-    }
-    throw Error("the record has no kernel {}:\n{}", name, errors);
-  }
+  const Kernel& kernel(const std::string& name) const { return test::kernel(record, name); }
 
   std::vector<KernelFault> faults(const std::string& name) const {
-    for (const FaultyKernel& kernel : record.faulty_kernels) {
-      if (kernel.name == name) return kernel.faults;
-    }
-    return {};
-  }
-
-  // Standard error, with the report's wrapped lines joined again.
-  std::string message() const {
-    std::string text;
-    for (const char letter : errors) {
-      const bool blank = letter == ' ' || letter == '\n';
-      if (!blank || !text.ends_with(' ')) text += blank ? ' ' : letter;
-    }
-    return text;
+    const auto found = std::ranges::find(record.faulty_kernels, name, &FaultyKernel::name);
+    return found == record.faulty_kernels.end() ? std::vector<KernelFault>{} : found->faults;
   }
 };
 
-// `warpgauge run --emulate` with these arguments.
 inline Emulated emulate(std::vector<std::string> arguments) {
-  const TemporaryFolder home;
-  arguments.insert(arguments.begin(), {"run", "--emulate", "--json", home / "record.json"});
-  Emulated run{run_warpgauge(home, arguments)};
-  if (std::filesystem::exists(home / "record.json")) run.record = record_from_json(read_file(home / "record.json"));
-  return run;
+  auto [captured, record] = run_and_read(Device::emulator, std::move(arguments));
+  return {std::move(captured), std::move(record)};
 }
 
 // One of those in programs/.
 inline Emulated run_scenario(const std::string& name, std::vector<std::string> options = {}) {
-  options.insert(options.end(), {build_path("tests/bin/standin_scenarios"), "--", name});
+  options.insert(options.end(), {build_path("test-bin/standin_scenarios"), "--", name});
   return emulate(options);
 }
 

@@ -120,14 +120,14 @@ TEST(StandIn, StopsAtACallThatItDoesNotCover) {
   const Emulated run = run_scenario("uncovered_call");
   EXPECT_EQ(run.exit.code, 2);
   EXPECT_EQ(run.output, "");
-  EXPECT_THAT(run.message(), HasSubstr("does not cover cudaIpcGetMemHandle"));
-  EXPECT_THAT(run.message(), HasSubstr("kernels.cu:"));
+  EXPECT_THAT(run.errors, HasSubstr("does not cover cudaIpcGetMemHandle"));
+  EXPECT_THAT(run.errors, HasSubstr("kernels.cu:"));
 }
 
 TEST(StandIn, TellsAUserOfTheDriverThatItNeedsAGpu) {
   const Emulated run = run_scenario("driver_call");
   EXPECT_EQ(run.exit.code, 2);
-  EXPECT_THAT(run.message(), HasSubstr("cuInit, needs the NVIDIA driver"));
+  EXPECT_THAT(run.errors, HasSubstr("cuInit, needs the NVIDIA driver"));
 }
 
 }  // namespace

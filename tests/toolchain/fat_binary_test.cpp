@@ -34,7 +34,7 @@ void expect_damage_is_survived(const std::string& whole) {
     EXPECT_FALSE(readable(whole.substr(0, size))) << size;
   }
   constexpr std::size_t headers = 96;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::string mangled = whole;
@@ -81,7 +81,7 @@ TEST(FatBinary, FollowsTheWrapperOfALinkedModuleWithinMappedMemory) {
   const struct {
     std::uint32_t magic, version;
     const void *container, *units;
-  } wrapper{0x466243b1, 2, empty.data(), units.data()};
+  } wrapper{0x466243b1, 2, empty.data(), &units};
   EXPECT_THAT(read_device_code(&wrapper).ptx(90), testing::ElementsAre(HasSubstr("lean"), HasSubstr("lean")));
   EXPECT_EQ(read_device_code(unit.data()).ptx(90).size(), 1);
 

@@ -35,8 +35,9 @@ std::size_t LogReader::drain(Log& log) {
       buffer_.resize(size);
       file.copy_out(log.position + sizeof envelope, buffer_.data(), size);
       log.position += sizeof envelope + size;
-      const std::string_view bytes = buffer_;
-      recorder_.add(log.number, envelope.type, bytes.substr(0, envelope.event_size), bytes.substr(envelope.event_size));
+      const std::string_view event(buffer_.data(), envelope.event_size), text(event.end(), envelope.text_size);
+      recorder_.add(log.number, envelope.type, event, text);
+      if (observer_) observer_(file.header.process, envelope.type, event, text);
     }
   } catch (const Error&) {
     log.damaged = true;

@@ -5,6 +5,7 @@
 
 #include "events/log.hpp"
 #include "launch/recorder.hpp"
+#include "launch/run.hpp"
 
 namespace warpgauge {
 
@@ -16,7 +17,8 @@ class LogReader {
     double fraction;
   };
 
-  LogReader(std::filesystem::path folder, Recorder& recorder) : folder_(std::move(folder)), recorder_(recorder) {}
+  LogReader(std::filesystem::path folder, Recorder& recorder, EventObserver observer)
+      : folder_(std::move(folder)), recorder_(recorder), observer_(std::move(observer)) {}
   LogReader(const LogReader&) = delete;
   LogReader& operator=(const LogReader&) = delete;
   ~LogReader();
@@ -43,6 +45,7 @@ class LogReader {
 
   std::filesystem::path folder_;
   Recorder& recorder_;
+  EventObserver observer_;
   std::map<std::filesystem::path, Log> logs_;
   std::string buffer_;
   Nanoseconds retired_lag_ = 0;

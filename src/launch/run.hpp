@@ -1,10 +1,14 @@
 #pragma once
 
-#include <filesystem>
+#include <functional>
 
+#include "events/events.hpp"
 #include "record/record.hpp"
 
 namespace warpgauge {
+
+using EventObserver =
+    std::function<void(int process, events::Type type, std::string_view event, std::string_view text)>;
 
 struct RunRequest {
   std::vector<std::string> program;  // source files, or one executable; empty if `arguments` is the whole command
@@ -15,6 +19,7 @@ struct RunRequest {
   bool sample = false, counts = true;
   Narrowing narrowing;
   std::string sample_command;  // suggested when emulating takes long
+  EventObserver on_event;      // if set, sees each event as it is recorded
 };
 
 struct RunResult {

@@ -90,7 +90,7 @@ RunResult supervise(Command command, const RunRequest& request, const Setup& set
   const Nanoseconds start = monotonic_now();
   set_window(command, request.narrowing, start);
   Recorder recorder(std::move(outline), start, sampling);
-  LogReader logs(setup.folder, recorder);
+  LogReader logs(setup.folder, recorder, request.on_event);
 
   Process program(command);
   Interrupts::forward_to(program.id());

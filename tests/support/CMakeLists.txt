@@ -1,6 +1,6 @@
 warpgauge_sources(sources)
 add_library(test_support STATIC ${sources})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(test_support PUBLIC warpgauge_base GTest::gtest GTest::gmock)
+target_link_libraries(test_support PUBLIC warpgauge_record GTest::gtest GTest::gmock)
 target_compile_options(test_support PRIVATE -O0)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")

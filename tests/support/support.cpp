@@ -11,7 +11,7 @@ fs::path source_path(const fs::path& relative) {
 }
 
 fs::path build_path(const fs::path& relative) {
-  return fs::canonical("/proc/self/exe").parent_path().parent_path().parent_path() / relative;
+  return fs::canonical("/proc/self/exe").parent_path().parent_path() / relative;
 }
 
 fs::path toolkit_path() {

@@ -56,12 +56,18 @@ Explanation explain(const Gpu& gpu, const Failure& failure) {
   return {"", check_errors};
 }
 
+// Its own finding has the thread and the line.
+bool is_explained_by_emulator(const Record& record, const Failure& failure) {
+  return is_kernel_error(failure.error) &&
+         std::ranges::count(record.faulty_kernels, failure.kernel, &FaultyKernel::name) != 0;
+}
+
 }  // namespace
 
 Findings launch_failed(const Record& record) {
   Findings findings;
   for (const Failure& failure : record.failures) {
-    if (failure.gpu >= record.gpus.size()) continue;
+    if (failure.gpu >= record.gpus.size() || is_explained_by_emulator(record, failure)) continue;
     const auto [cause, fix] = explain(record.gpus[failure.gpu], failure);
     const std::string times = failure.count > 1 ? fmt::format(" {} times", format_count(failure.count)) : "";
     const std::string what =

@@ -1,0 +1,2 @@
+warpgauge_test(replay warpgauge_launch warpgauge_findings)
+add_dependencies(replay_tests warpgauge)

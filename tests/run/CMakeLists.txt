@@ -1,0 +1,2 @@
+warpgauge_test(run)
+add_dependencies(run_tests warpgauge)

@@ -1,5 +1,4 @@
-find_library(HIGHWAY_LIBRARY hwy REQUIRED)
-warpgauge_library(emulator warpgauge_ptx ${HIGHWAY_LIBRARY})
+warpgauge_library(emulator warpgauge_ptx)
 
 # A slot holds floats at one moment and integers the next, and a multiply-add is fused only where PTX says so.
 target_compile_options(warpgauge_emulator PRIVATE -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
@@ -11,3 +10,4 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 file(GLOB lane_loops CONFIGURE_DEPENDS lanes/*.cpp)
 set_source_files_properties(${lane_loops} PROPERTIES COMPILE_OPTIONS "${lane_options}")
+set_source_files_properties(run/segments.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

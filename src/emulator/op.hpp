@@ -121,4 +121,12 @@ void for_each_lane(LaneMask lanes, Action action) {
   for (; lanes != 0; lanes &= lanes - 1) action(first_lane(lanes));
 }
 
+// The same, but quicker for a whole warp and longer in code.
+template <class Action>
+void for_each_lane_unrolled(LaneMask lanes, Action action) {
+  if (lanes != all_lanes) return for_each_lane(lanes, action);
+#pragma GCC unroll 8
+  for (u32 lane = 0; lane < warp_size; ++lane) action(lane);
+}
+
 }  // namespace warpgauge::emulator

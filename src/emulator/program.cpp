@@ -1,7 +1,5 @@
 #include "emulator/program.hpp"
 
-#include <hwy/targets.h>
-
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -23,10 +21,14 @@ void clear(std::byte* first, std::byte* last) {
 }  // namespace
 
 std::vector<VectorTarget> supported_targets() {
-  const auto supported = hwy::SupportedTargets();
   std::vector<VectorTarget> targets = {VectorTarget::baseline};
-  if (supported & HWY_AVX2) targets.push_back(VectorTarget::avx2);
-  if (supported & HWY_AVX3) targets.push_back(VectorTarget::avx512);
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+    targets.push_back(VectorTarget::avx2);
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
+    targets.push_back(VectorTarget::avx512);
+#endif
   return targets;
 }
 

@@ -4,14 +4,9 @@
 #include <set>
 
 #include "emulator/lanes/moves.hpp"
+#include "emulator/run/segments.hpp"
 
 namespace warpgauge::emulator {
-namespace {
-
-constexpr Op end_of_chain{.run = [](const Op*, Banks, Context&) { leave_wide_vectors(); }};
-
-}  // namespace
-
 Assembler::Assembler(Code& code, VectorTarget target) : code_(code), target_(target) {
   warp_.take(Width::word);  // frame_slot
 }
@@ -56,7 +51,8 @@ void Assembler::add_segment(const DraftSegment& drafted, u32 first_segment) {
 std::size_t Assembler::add_chain(const DraftSegment& segment, bool masked) {
   const std::size_t start = code_.ops.size();
   append(code_.ops, segment.steps, masked);
-  code_.ops.push_back(end_of_chain);
+  code_.ops.push_back({.run = exit_handler(segment.exit, !masked),
+                       .slots = {segment.operands.empty() ? 0 : slots_[segment.operands[0]]}});
   return start;
 }
 
@@ -121,7 +117,7 @@ void Assembler::finish() {
   std::vector<Op>& ops = code_.ops;
   for (const std::vector<Op>* prologue : {&launch_ops_, &block_ops_}) {
     ops.insert(ops.end(), prologue->begin(), prologue->end());
-    ops.push_back(end_of_chain);
+    ops.push_back({.run = exit_handler(ExitKind::exit, true)});
   }
   code_.block_prologue = &ops.back() - block_ops_.size();
   code_.launch_prologue = code_.block_prologue - 1 - launch_ops_.size();

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "emulator/instructions/families.hpp"
+#include "emulator/instructions/special_registers.hpp"
 #include "emulator/lanes/lanewise.hpp"
 #include "emulator/lanes/shuffle.hpp"
 #include "emulator/run/state.hpp"
@@ -113,10 +114,10 @@ using Larger = decltype([](auto a, auto b) { return std::max(a, b); });
 std::vector<Collective> collectives() {
   const std::vector<Width> truth = {Width::predicate}, word = {Width::word}, both = {Width::word, Width::predicate};
   return {
-      {Opcode::shfl, "up", Type::b32, shuffle_handlers(ShuffleMode::up), both},
-      {Opcode::shfl, "down", Type::b32, shuffle_handlers(ShuffleMode::down), both},
-      {Opcode::shfl, "bfly", Type::b32, shuffle_handlers(ShuffleMode::butterfly), both},
-      {Opcode::shfl, "idx", Type::b32, shuffle_handlers(ShuffleMode::index), both},
+      {Opcode::shfl, "up", Type::b32, shuffle_handlers(), word},
+      {Opcode::shfl, "down", Type::b32, shuffle_handlers(), word},
+      {Opcode::shfl, "bfly", Type::b32, shuffle_handlers(), word},
+      {Opcode::shfl, "idx", Type::b32, shuffle_handlers(), word},
       {Opcode::vote, "all", Type::pred, cold<vote<All>>, truth},
       {Opcode::vote, "any", Type::pred, cold<vote<Any>>, truth},
       {Opcode::vote, "uni", Type::pred, cold<vote<Uniform>>, truth},
@@ -169,16 +170,21 @@ void lower_collective(Builder& builder) {
   const Value shared = shared_type == Type::none ? builder.constant(0) : builder.read(1, shared_type);
   const Value members = builder.has("sync") ? builder.read(last, Type::b32) : active_mask(builder);
   Step step{.handlers = found->handlers, .inputs = {shared, members}, .level = Level::effect};
-  if (instruction.opcode == Opcode::shfl)
-    step.inputs.insert(step.inputs.end(), {builder.read(2, Type::b32), builder.read(3, Type::b32)});
+  std::vector<Value> results;
+  if (instruction.opcode == Opcode::shfl) {
+    const std::vector<Value> controls = {read_special_register(builder, "%laneid"), builder.read(2, Type::b32),
+                                         builder.read(3, Type::b32)};
+    step.inputs.push_back(builder.apply(fmt::format("source.{}", found->modifier), controls));
+    results.push_back(builder.apply("setp.lt.u32", {step.inputs.back(), builder.constant(warp_size)}));
+  }
   for (const Width width : found->results) step.outputs.push_back(builder.fresh(width));
 
+  results.insert(results.begin(), step.outputs.begin(), step.outputs.end());
   behind_gate(builder, members, shared, found - known.begin(), [&] {
-    if (step.outputs.empty()) return;
+    if (results.empty()) return;
     builder.add(step);
-    const std::vector<Operand> targets = builder.parts(builder.operand(0));
-    for (std::size_t i = 0; i < std::min(targets.size(), step.outputs.size()); ++i)
-      builder.write(targets[i], step.outputs[i], Type::b32);
+    results.resize(std::min(results.size(), builder.parts(builder.operand(0)).size()));
+    builder.write_each(builder.operand(0), results, Type::b32);
   });
 }
 

@@ -81,7 +81,8 @@ void add_products(Rows& rows) {
   rows.each<rare, s64, u64>("mul.hi", []<class T>(T a, T b) { return high_product(a, b); });
   rows.each<rare, s16, u16, s32, u32, s64, u64>(
       "mad.hi", []<class T>(T a, T b, T c) -> T { return Modular<T>(high_product(a, b)) + c; });
-  rows.each<common, s16, u16, s32, u32>("mul.wide", []<class T>(T a, T b) { return Twice<T>{a} * b; });
+  rows.each<common, s16, s32, u32>("mul.wide", []<class T>(T a, T b) { return Twice<T>{a} * b; });
+  rows.add("mul.wide.u16", [](u32 a, u32 b) { return (a & 0xFFFF) * (b & 0xFFFF); });
   rows.each<common, s16, u16, s32, u32>(
       "mad.wide", []<class T>(T a, T b, Twice<T> c) -> Twice<T> { return Modular<Twice<T>>(Twice<T>{a} * b) + c; });
   rows.add<rare>("mad.hi.sat.s32", [](s32 a, s32 b, s32 c) { return clamp_to<s32>(s64{high_product(a, b)} + c); });

@@ -4,10 +4,8 @@
 
 namespace warpgauge::emulator {
 
-enum class ShuffleMode : u8 { up, down, butterfly, index };
-
-// Slots: the result, whether its source was in range, the value, the members, the source lane, and the limits.
-Handlers shuffle_handlers(ShuffleMode mode);
+// Slots: the result, the value, the members, and what a row such as "source.up" gave.
+Handlers shuffle_handlers();
 
 // The value that the lanes brought to a gate.
 template <class T>

@@ -21,7 +21,7 @@ const Row* find_row(std::string_view name) {
   static const Rows& rows = *[] {
     auto* all = new Rows;
     for (const auto add : {add_integer_rows, add_bit_rows, add_comparison_rows, add_float_rows, add_approximate_rows,
-                           add_conversion_rows, add_narrow_float_rows}) {
+                           add_conversion_rows, add_narrow_float_rows, add_shuffle_rows}) {
       add(*all);
     }
     return all;

@@ -29,5 +29,6 @@ void add_float_rows(Rows& rows);
 void add_approximate_rows(Rows& rows);
 void add_conversion_rows(Rows& rows);
 void add_narrow_float_rows(Rows& rows);
+void add_shuffle_rows(Rows& rows);
 
 }  // namespace warpgauge::emulator

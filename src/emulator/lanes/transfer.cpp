@@ -129,9 +129,7 @@ class Transfer {
 
   template <class Place>
   void move_each(LaneMask lanes, Place place) const {
-    if (lanes != all_lanes) return for_each_lane(lanes, [&](u32 lane) { move_one(lane, place(lane)); });
-#pragma GCC unroll 8
-    for (u32 lane = 0; lane < warp_size; ++lane) move_one(lane, place(lane));
+    for_each_lane_unrolled(lanes, [&](u32 lane) { move_one(lane, place(lane)); });
   }
 
   std::array<Stored<T>*, count> slots_;

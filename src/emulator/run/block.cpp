@@ -32,7 +32,10 @@ void give_storage(Context& context, Warp& warp) {
 }
 
 void pass_barrier(Warp& warp) {
-  for (Group& group : warp.groups) group = {group.segment->next, group.lanes, group.depth};
+  for (Group& group : warp.groups) {
+    group.segment = group.segment->next;
+    group.state = Group::State::ready;
+  }
 }
 
 // Warps that have exited count as arrived, unless the barrier was given a number of threads.
@@ -115,7 +118,7 @@ void start_block(Context& context, Block& block, u64 number) {
   for_each_lane(std::exchange(block.barriers_in_use, 0), [&](u32 barrier) { block.barriers[barrier] = {}; });
   for (Warp& warp : block.warps) {
     warp.alive = lowest_bits(launch.shape.block.volume() - warp.index * warp_size);
-    warp.groups.push_back({launch.code.routines[0].entry, warp.alive});
+    park(warp, launch.code.routines[0].entry, warp.alive, 0);
     warp.spin = {};
     warp.clock_reads = 0;
   }

@@ -83,26 +83,26 @@ u32& stack_top(Context& context, u32 lane) {
   return storage.stacks[lane].top;
 }
 
-void enter_call(Context& context, const Group& group) {
+void enter_call(Context& context, const Segment& from, u32 depth) {
   const Banks banks = context.banks();
-  const Address* addresses = banks.at<Address>(group.segment->operands[0]);
-  for (LaneMask left = group.lanes; left != 0;) {
+  const Address* addresses = banks.at<Address>(from.operands[0]);
+  for (LaneMask left = context.lanes; left != 0;) {
     const Address address = addresses[first_lane(left)];
-    const Routine& routine = find_routine(context, *group.segment, first_lane(left), address);
+    const Routine& routine = find_routine(context, from, first_lane(left), address);
     LaneMask together = 0;
     for_each_lane(left, [&](u32 lane) {
       if (addresses[lane] != address) return;
-      push_frame(context, banks, *group.segment, routine, lane);
+      push_frame(context, banks, from, routine, lane);
       together |= lane_bits[lane];
     });
-    park(*context.warp, {routine.entry, together, group.depth + 1});
+    park(*context.warp, routine.entry, together, depth + 1);
     left &= ~together;
   }
 }
 
-void leave_call(Context& context, const Group& group) {
+void leave_call(Context& context, u32 depth) {
   const Banks banks = context.banks();
-  for_each_lane(group.lanes, [&](u32 lane) {
+  for_each_lane(context.lanes, [&](u32 lane) {
     ThreadStack& stack = context.warp->storage->stacks[lane];
     const Call call = stack.calls.back();
     stack.calls.pop_back();
@@ -113,7 +113,7 @@ void leave_call(Context& context, const Group& group) {
     if (call.saved_registers) restore_registers(banks, *call.routine, lane, stack.saved);
     frame = call.frame;
     stack.top = call.stack_top;
-    park(*context.warp, {call.from->next, lane_bits[lane], group.depth - 1});
+    park(*context.warp, call.from->next, lane_bits[lane], depth - 1);
   });
 }
 

@@ -42,21 +42,22 @@ void let_through(Context& context, LaneMask lanes) {
 
   context.exchange = {lanes, values.data()};
   for (const Group& group : passing) {
-    context.lanes = group.lanes;
-    execute(context, banks, *group.segment, false, std::popcount(group.lanes));
-    park(warp, {group.segment->next, group.lanes, group.depth});
+    activate(context, group.lanes);
+    context.chain_ends_at = 0;
+    enter(context, banks, *group.segment, false);
+    park(warp, group.segment->next, group.lanes, group.depth);
   }
   context.exchange = {};
 }
 
 }  // namespace
 
-bool can_pass_gate(Context& context, const Group& group) {
+bool can_pass_gate(Context& context, const Segment& gate) {
   Warp& warp = *context.warp;
-  const LaneMask* masks = context.banks().at<LaneMask>(group.segment->operands[0]);
+  const LaneMask* masks = context.banks().at<LaneMask>(gate.operands[0]);
   LaneMask needed = 0;
-  for_each_lane(group.lanes, [&](u32 lane) { needed |= warp.storage->awaited[lane] = masks[lane]; });
-  return (needed & warp.alive & ~group.lanes) == 0;
+  for_each_lane(context.lanes, [&](u32 lane) { needed |= warp.storage->awaited[lane] = masks[lane]; });
+  return (needed & warp.alive & ~context.lanes) == 0;
 }
 
 bool open_gates(Context& context) {

@@ -147,10 +147,11 @@ struct Context {
   // Lets other lanes, warps and blocks go first at the end of the current iteration.
   void note_spinning() {
     is_spinning = true;
-    turn_ends_at = 0;
+    chain_ends_at = turn_ends_at = 0;
   }
 
   LaneMask lanes = all_lanes;  // active
+  u32 lane_count = warp_size;
   Warp* warp = nullptr;
   Block* block = nullptr;
   Observer* observer = nullptr;  // null while a block runs unwatched
@@ -158,7 +159,9 @@ struct Context {
   const Launch& launch;
   Exchange exchange;
 
-  u64 turn_ends_at = 0;  // in Block::instructions
+  const Segment* segment = nullptr;         // that is executing
+  const Segment* horizon = nullptr;         // ops go on by themselves only to segments before this
+  u64 chain_ends_at = 0, turn_ends_at = 0;  // in Block::instructions
   bool is_spinning = false, has_polled = false;
   u64 shapes_analysed = 0, longest_sleep = 0;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emulator/run/state.hpp"
+#include "emulator/run/segments.hpp"
 
 namespace warpgauge::emulator {
 
@@ -15,28 +15,27 @@ enum class WarpStatus : u8 {
 // Gives context.warp a turn.
 WarpStatus run_warp(Context& context);
 
-// Sets a group aside, joining it to one that is at the same place.
-void park(Warp& warp, const Group& group);
-
-// Counts a segment and runs its ops for context.lanes.
-inline void execute(Context& context, Banks banks, const Segment& segment, bool is_whole, u32 lane_count) {
-  Executions& executions = context.executions[segment.index];
-  ++executions.warps;
-  executions.lanes += lane_count;
-  context.block->instructions += segment.instruction_count;
-  const Op* first = is_whole ? segment.whole : segment.partial;
-  first->run(first, banks, context);
+// Sets lanes aside, joining them to a group that is at the same place.
+inline void park(Warp& warp, const Segment* segment, LaneMask lanes, u32 depth,
+                 Group::State state = Group::State::ready) {
+  for (Group& other : warp.groups) {
+    if (other.segment == segment && other.depth == depth && other.state == state) {
+      other.lanes |= lanes;
+      return;
+    }
+  }
+  warp.groups.emplace_back(segment, lanes, depth, state);
 }
 
-// Whether every lane that the group's lanes name at its gate is among them. If not, notes whom they wait for.
-bool can_pass_gate(Context& context, const Group& group);
+// Whether every lane that the active ones name at this gate is among them. If not, notes whom they wait for.
+bool can_pass_gate(Context& context, const Segment& gate);
 
 // Lets through lanes whose partners have all come to gates of the same kind. Returns whether there were any.
 bool open_gates(Context& context);
 
-// Each parks the group's lanes where they go on.
-void enter_call(Context& context, const Group& group);
-void leave_call(Context& context, const Group& group);
+// Each parks the active lanes where they go on.
+void enter_call(Context& context, const Segment& from, u32 depth);
+void leave_call(Context& context, u32 depth);
 
 // Where a thread's stack ends.
 u32& stack_top(Context& context, u32 lane);

@@ -48,7 +48,8 @@ Array array_of_site(const Sample& sample, std::uint32_t site) {
   Array array{{site}};
   for (const auto& [tally, weight] : sample.strata()) {
     array.seen.add(tally->sites[site].reach);
-    array.touched += weight * static_cast<double>(tally->sites[site].reach.touched);
+    array.touched +=
+        weight * tally->scale_of(sample.listing, site) * static_cast<double>(tally->sites[site].reach.touched);
     if (!tally->first_requests.empty()) array.first_requests = tally->first_requests[site];
   }
   if (!sample.latest.empty()) array.latest = sample.latest[site];
@@ -76,7 +77,7 @@ std::vector<Array> group_sites(const Sample& sample, emulator::DeviceMemory& mem
 
 // The extremes of k samples fall short of the true ones by about 2 / (k - 1) of the distance between them.
 double room_for(const Array& array, const Sample& sample) {
-  const auto blocks = static_cast<double>(sample.edges.blocks() + sample.inner.blocks());
+  const auto blocks = static_cast<double>(sample.watched_blocks());
   const double span = array.seen.range.bytes() * (blocks + 1) / (blocks - 1);
   if (!array.ends_in_allocation(array.seen.range.last)) return span;
   return std::min(span, std::ceil(static_cast<double>(array.allocation->size) / sector_bytes) * sector_bytes);
@@ -86,10 +87,11 @@ ArrayUse use_of(const Array& array, const Sample& sample) {
   const Reach& recent = array.latest.touched > 0 ? array.latest : array.seen;
   const double seen = sector_bytes * static_cast<double>(array.seen.new_to_launch);
   const double unseen = sector_bytes * (array.touched - static_cast<double>(array.seen.touched));
-  const double bytes =
-      std::max(seen, std::min(seen + unseen * ratio(recent.new_to_launch, recent.touched), room_for(array, sample)));
-  return {array.seen.written, std::round(bytes), std::round(std::max(bytes, sector_bytes * array.new_to_blocks)),
-          array.first_requests.bytes()};
+  const double room = std::max(seen, room_for(array, sample));
+  const double bytes = std::min(seen + unseen * ratio(recent.new_to_launch, recent.touched), room);
+  const double bursts = bytes * ratio(2 * array.seen.new_bursts, array.seen.new_to_launch);
+  return {array.seen.written, std::round(bytes), std::round(std::min(bursts, room)),
+          std::round(std::max(bytes, sector_bytes * array.new_to_blocks)), array.first_requests.bytes()};
 }
 
 // Keeps the busiest arrays of one direction, and makes one of the rest.
@@ -97,6 +99,7 @@ void append_busiest(std::vector<ArrayUse> uses, std::vector<ArrayUse>& list) {
   std::ranges::stable_sort(uses, std::greater{}, &ArrayUse::block_bytes);
   for (; uses.size() > most_arrays; uses.pop_back()) {
     uses[most_arrays - 1].bytes += uses.back().bytes;
+    uses[most_arrays - 1].burst_bytes += uses.back().burst_bytes;
     uses[most_arrays - 1].block_bytes += uses.back().block_bytes;
   }
   list.insert(list.end(), uses.begin(), uses.end());

@@ -91,12 +91,14 @@ class Run {
   // Returns whether all the blocks ran. A few blocks are worth tracing in full: they may be all that there is to go by.
   bool run_batch(std::optional<Blocks> blocks, Tally& stratum) {
     constexpr std::uint64_t few_blocks = 8;
-    const bool traces_all = blocks && blocks->size() <= few_blocks;
+    using Kind = counts::CountingObserver::Blocks;
+    const bool rest = !blocks || blocks->size() + 1 == sample_.shape.grid.volume();
+    const Kind kind = blocks && blocks->size() <= few_blocks ? Kind::small_sample
+                      : rest                                 ? Kind::whole_grid
+                                                             : Kind::sample;
     std::deque<counts::CountingObserver> observers;
     emulator::LaunchOptions options = options_for(std::move(blocks));
-    options.make_observer = [&] {
-      return &observers.emplace_back(sample_.listing, sample_.shape, footprint_, traces_all);
-    };
+    options.make_observer = [&] { return &observers.emplace_back(sample_.listing, sample_.shape, footprint_, kind); };
     const Seconds before = elapsed();
     const emulator::LaunchResult result =
         emulator::launch(sample_.listing.kernel, sample_.shape, arguments_, memory_, host_, options);
@@ -121,6 +123,7 @@ class Run {
     result_.cpu_seconds += batch.cpu_seconds;
     result_.cancelled = batch.cancelled && ((options_.cancel != nullptr && *options_.cancel) ||
                                             (options_.deadline && Clock::now() >= *options_.deadline));
+    result_.waited_nanoseconds = std::max(result_.waited_nanoseconds, batch.waited_nanoseconds);
     result_.fault = batch.fault;
     for (const emulator::Fault& fault : batch.out_of_bounds) {
       const auto known = std::ranges::find(result_.out_of_bounds, fault.instruction, &emulator::Fault::instruction);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace warpgauge::counts {
 namespace {
@@ -15,9 +16,7 @@ void round_all(Counts& counts) {
   each_field(counts, [](const char*, double& value) { value = std::round(value); });
 }
 
-Executions executions_of(const Sample& sample, const std::array<std::pair<const Tally*, double>, 2>& strata,
-                         InstructionId id) {
-  if (sample.edges.blocks() == 0 && strata[1].second == 1) return sample.inner.executions[id];
+Executions executions_of(const std::array<std::pair<const Tally*, double>, 2>& strata, InstructionId id) {
   double warps = 0, lanes = 0;
   for (const auto& [tally, weight] : strata) {
     warps += weight * static_cast<double>(tally->executions[id].warps);
@@ -35,8 +34,7 @@ class Accountant {
         site_bytes_(std::move(site_bytes)),
         lines_(listing_.lines.size()),
         spill_uses_(listing_.lines.size()) {
-    for (InstructionId id = 0; id < listing_.entries.size(); ++id)
-      executions_.push_back(executions_of(sample, strata_, id));
+    for (InstructionId id = 0; id < listing_.entries.size(); ++id) executions_.push_back(executions_of(strata_, id));
     for (InstructionId id = 0; id < listing_.entries.size(); ++id) {
       const Entry& entry = listing_.entries[id];
       if (executions_[entry.issued_with].warps == 0) continue;
@@ -60,30 +58,37 @@ class Accountant {
     for (auto& [kind, math] : math_) {
       round_all(math.excess);
       const auto worst = std::ranges::max_element(math.by_line, {}, [](const auto& line) { return line.second; });
-      profile.costly_math.push_back({kind, listing_.lines[worst->first], math.uses, math.excess});
+      profile.costly_math.push_back({kind, listing_.lines[worst->first], math.excess});
     }
   }
 
  private:
   struct Math {
     Counts excess;
-    double uses = 0;
     std::map<std::uint32_t, double> by_line;
   };
+
+  // A loop is entered no less often for being unrolled.
+  float unrolled_share(InstructionId id, std::optional<InstructionId> before_loop) const {
+    if (!before_loop || executions_[id].warps == 0) return 1;
+    const float entries =
+        static_cast<float>(executions_[*before_loop].warps) / static_cast<float>(executions_[id].warps);
+    return std::clamp(entries, 1.0F / further_unrolling, 1.0F);
+  }
 
   void add_instruction(InstructionId id, Counts& counts) const {
     const Entry& entry = listing_.entries[id];
     const auto warps = static_cast<double>(executions_[id].warps);
-    entry.work.add_to(counts, executions_[entry.issued_with]);
+    (entry.work * unrolled_share(id, entry.overhead_of_loop)).add_to(counts, executions_[entry.issued_with]);
     entry.flops.add_to(counts, executions_[id]);
     counts.chain_steps += warps * entry.chain.steps;
     counts.chain_shared_waits += warps * entry.chain.shared_waits;
-    counts.chain_global_waits += warps * entry.chain.global_waits;
+    counts.chain_global_waits += warps * entry.chain.global_waits * unrolled_share(id, entry.waits_of_loop);
     counts.barriers += entry.barrier ? warps : 0;
     if (entry.site == 0) return;
     bool written = false;
     for (const auto& [tally, weight] : strata_) {
-      counts.add(tally->sites[entry.site].counts, weight);
+      counts.add(tally->sites[entry.site].counts, weight * tally->scale_of(listing_, entry.site));
       written |= tally->sites[entry.site].reach.written;
     }
     (written ? counts.dram_write_bytes : counts.dram_read_bytes) += site_bytes_[entry.site];
@@ -97,7 +102,7 @@ class Accountant {
     } else {
       entry.excess.add_to(math.excess, executions);
     }
-    math.uses = std::max(math.uses, static_cast<double>(executions.warps));
+
     math.by_line[entry.line] += (entry.excess.issue + entry.excess.fp64) * static_cast<double>(executions.warps);
   }
 
@@ -166,18 +171,21 @@ double chain_skew_of(const Sample& sample, const Counts& counts) {
   return mean > 0 ? in_hundredths(1 + excess / mean) : 1;
 }
 
-// A line that several of the sampled blocks went to is one that the others go to as well.
+// A place that several of the sampled blocks went to is one that the others go to as well.
 AtomicHotSpot hot_spot_of(const Sample& sample) {
   const auto strata = sample.strata();
-  const auto& [tally, weight] = sample.inner.atomic_lines.empty() ? strata[0] : strata[1];
+  const auto& [tally, weight] = sample.inner.atomic_places.empty() ? strata[0] : strata[1];
   AtomicHotSpot hottest;
-  for (const auto& [line, atomics] : tally->atomic_lines) {
-    const bool shared = atomics.several_blocks || (tally != &sample.edges && sample.edges.atomic_lines.contains(line));
-    const double scale = shared ? weight : 1;
+  for (const auto& [number, place] : tally->atomic_places) {
+    const bool shared = place.several_blocks || (tally != &sample.edges && sample.edges.atomic_places.contains(number));
+    const double scale =
+        shared ? weight * tally->scale_of(sample.listing, sample.listing.entries[place.instruction].site) : 1;
     const auto scaled = [&](std::uint64_t count) { return std::round(scale * static_cast<double>(count)); };
-    if (scaled(atomics.passes) <= hottest.passes) continue;
-    hottest = {sample.listing.location(atomics.instruction), scaled(atomics.requests), scaled(atomics.passes),
-               scaled(atomics.address_passes)};
+    const std::uint64_t passes = std::reduce(place.passes.begin(), place.passes.end());
+    if (scaled(passes) <= hottest.passes) continue;
+    const bool floats = ptx::is_float(sample.listing.kernel.instructions[place.instruction].instruction->type());
+    hottest = {sample.listing.location(place.instruction), scaled(place.requests), scaled(passes),
+               floats ? scaled(std::ranges::max(place.passes)) : 0};
   }
   return hottest;
 }
@@ -193,8 +201,8 @@ std::array<std::pair<const Tally*, double>, 2> Sample::strata() const {
 
 KernelProfile profile_of(const Sample& sample, emulator::DeviceMemory& memory) {
   KernelProfile profile;
-  profile.sampled_fraction = static_cast<double>(sample.edges.blocks() + sample.inner.blocks()) /
-                             static_cast<double>(sample.shape.grid.volume());
+  profile.sampled_fraction =
+      static_cast<double>(sample.watched_blocks()) / static_cast<double>(sample.shape.grid.volume());
   profile.frame_bytes = sample.listing.kernel.local_bytes;
   if (sample.listing.entries.empty()) return profile;
   Accountant(sample, find_arrays(sample, memory, profile)).fill(profile);

@@ -14,6 +14,8 @@ struct Sample {
   Tally edges, inner;
   std::vector<Reach> latest;  // by site, of the last blocks to run: how much was still new by then
 
+  std::uint64_t watched_blocks() const { return edges.watched_blocks + inner.watched_blocks; }
+
   // Each tally with the number of blocks that one of its own stands for.
   std::array<std::pair<const Tally*, double>, 2> strata() const;
 };

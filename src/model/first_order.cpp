@@ -15,7 +15,7 @@ constexpr double warps_for_arithmetic = 4, warps_for_memory = 16;
 double share_in_use(const Machine& machine, double blocks, double warps_per_block) {
   const double reached = blocks / machine.multiprocessors, warps = reached * warps_per_block;
   const double arithmetic = std::min(reached, warps / warps_for_arithmetic);
-  const double memory = std::min(blocks * machine.port_rate / machine.dram_rate, warps / warps_for_memory);
+  const double memory = std::min(blocks * machine.port_read_rate / machine.dram_rate, warps / warps_for_memory);
   return std::min(1.0, std::max(arithmetic, memory));
 }
 

@@ -6,75 +6,19 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/machine.hpp"
-#include "model/traffic.hpp"
+#include "model/demand.hpp"
 
 namespace warpgauge {
 namespace {
 
-constexpr double overlap_power = 4;
+// The share of their peak that mixed code reaches: operands meet in the register file's banks, and branches leave gaps.
+constexpr double issue_efficiency = 0.9, fp32_efficiency = 0.8;
 
-// What one block needs.
-struct Demand {
-  Prediction of_multiprocessor, of_card;  // the time that it keeps each of their resources busy
-  Seconds lifetime = 0;                   // with the card to itself
-};
-
-Prediction multiprocessor_demand(const Machine& machine, const Counts& counts, const Traffic& traffic) {
-  Prediction busy;
-  busy[Resource::issue] = (counts.warp_instructions + counts.constant_replays) / machine.issue_rate;
-  busy[Resource::fp32] = (counts.fp32_instructions + counts.multiply_instructions) / machine.fp32_rate;
-  busy[Resource::fp64] =
-      std::max(counts.fp64_instructions / machine.fp64_rate, counts.convert64_instructions / machine.convert64_rate);
-  busy[Resource::integer] = std::max(counts.integer_instructions / machine.integer_rate,
-                                     counts.multiply_instructions / machine.multiply_rate);
-  busy[Resource::special] = (counts.special_instructions + counts.convert64_instructions) / machine.special_rate;
-  busy[Resource::tensor] = machine.tensor_flops > 0 ? counts.tensor_flops / machine.tensor_flops : 0;
-  const double passes = counts.shared_passes + counts.shared_atomic_passes + counts.load_lines + counts.store_lines +
-                        counts.local_load_lines + counts.local_store_lines + counts.global_atomic_passes;
-  busy[Resource::l1] = std::max(passes, counts.memory_instructions / machine.memory_rate);
-  for (Seconds& cycles : busy.busy) cycles *= machine.cycle;
-  busy[Resource::l2] = sector_bytes * std::max(traffic.l2_read_sectors, traffic.l2_write_sectors) / machine.port_rate;
-  return busy;
-}
-
-Prediction card_demand(const Machine& machine, const Counts& counts, const Traffic& traffic, const AtomicHotSpot& hot) {
-  Prediction busy;
-  busy[Resource::dram] = traffic.dram_bytes / machine.dram_rate;
-  busy[Resource::l2] =
-      std::max(sector_bytes * (traffic.l2_read_sectors + traffic.l2_write_sectors) / machine.l2_rate,
-               traffic.l2_lines * machine.l2_line + traffic.l2_partial_writes * machine.l2_partial_write);
-  busy[Resource::atomics] =
-      std::max({counts.global_atomic_passes * machine.atomic_pass, hot.requests * machine.hot_request,
-                hot.passes * machine.hot_pass, hot.address_passes * machine.hot_address});
-  return busy;
-}
-
-// A wait for several loads lasts as long as the slowest of them.
-Seconds chain_seconds(const Machine& machine, const Counts& counts, const Traffic& traffic) {
-  const double together = std::max(1.0, counts.load_requests / std::max(counts.chain_global_waits, 1.0));
-  const auto any = [&](double share) { return 1 - std::pow(1 - share, together); };
-  const Seconds global_wait = machine.l1_wait + any(traffic.l1_miss_share) * (machine.l2_wait - machine.l1_wait) +
-                              any(traffic.l2_miss_share) * (machine.dram_wait - machine.l2_wait);
-  return counts.chain_steps * machine.step + counts.chain_shared_waits * machine.shared_wait +
-         counts.chain_global_waits * global_wait + counts.barriers * machine.barrier_wait;
-}
-
-Demand demand_of(const Machine& machine, const Residency& residency, const KernelResources& resources,
-                 const KernelProfile& profile) {
-  Counts counts = profile.counts;
-  if (resources.local_bytes == 0) drop_local_accesses(counts);
-  counts.add(spills_of(resources, profile));
-  const Traffic traffic = traffic_of(machine, residency, profile, counts);
-  Demand demand{multiprocessor_demand(machine, counts, traffic),
-                card_demand(machine, counts, traffic, profile.atomic_hot_spot)};
-  for (Seconds& time : demand.of_multiprocessor.busy) time /= residency.blocks;
-  for (Seconds& time : demand.of_card.busy) time /= residency.blocks;
-  demand.of_multiprocessor[Resource::dispatch] = machine.block_dispatch;
-  demand.lifetime =
-      profile.chain_skew * chain_seconds(machine, counts, traffic) / (residency.blocks * residency.warps_per_block);
-  return demand;
-}
+// Powers for `overlapped`. Units work side by side, and warps hide each other's arithmetic well. They hide waits for
+// memory less well, since a busy memory answers later, and later still if it turns between reading and writing.
+// The warps of one block tend to wait together, so the hiding grows with the number of blocks.
+constexpr double units_power = 3.5, arithmetic_power = 4;
+constexpr double memory_power = 2.5, mixed_memory_power = 1.7, power_per_doubling = 0.28;
 
 Prediction busy_with(const Demand& demand, double on_multiprocessor, double on_card) {
   Prediction times;
@@ -84,12 +28,30 @@ Prediction busy_with(const Demand& demand, double on_multiprocessor, double on_c
   return times;
 }
 
+// With a power of 1 the times add up; with a high one the longest hides the others.
+Seconds overlapped(std::initializer_list<Seconds> times, double power) {
+  const Seconds longest = std::max(times);
+  double sum = 0;
+  for (const Seconds time : times) sum += longest > 0 ? std::pow(time / longest, power) : 0;
+  return longest * std::pow(sum, 1 / power);
+}
+
 Seconds wave_seconds(const Machine& machine, const Demand& demand, double blocks, Seconds turnaround) {
   if (blocks <= 0) return 0;
-  const Prediction times = busy_with(demand, std::ceil(blocks / machine.multiprocessors), blocks);
-  const Seconds throughput = *std::ranges::max_element(times.busy);
-  return std::pow(std::pow(throughput, overlap_power) + std::pow(demand.lifetime + turnaround, overlap_power),
-                  1 / overlap_power);
+  const double resident = std::ceil(blocks / machine.multiprocessors);
+  const Prediction busy = busy_with(demand, resident, blocks);
+  const Seconds pipe =
+      std::max({busy[Resource::fp64], busy[Resource::integer], busy[Resource::special], busy[Resource::tensor]});
+  const Seconds issue = std::max(busy[Resource::issue] / issue_efficiency, busy[Resource::fp32] / fp32_efficiency);
+  const Seconds memory = std::max({busy[Resource::dram], busy[Resource::l2], busy[Resource::atomics]});
+  const Seconds throughput = overlapped({issue, pipe, busy[Resource::l1], memory}, units_power);
+
+  const Seconds waiting = demand.waiting + turnaround, lifetime = demand.computing + waiting;
+  const double waiting_power =
+      std::min(std::lerp(memory_power, mixed_memory_power, demand.mixing * memory / throughput),
+               1 + power_per_doubling * std::log2(resident * demand.independent_parts));
+  const double power = lifetime > 0 ? std::lerp(arithmetic_power, waiting_power, waiting / lifetime) : 1;
+  return overlapped({overlapped({throughput, lifetime}, power), busy[Resource::dispatch]}, units_power);
 }
 
 // Blocks start in order, so a heavy one that starts late ends after all the others.
@@ -126,6 +88,7 @@ Resource Prediction::limiter() const { return static_cast<Resource>(std::ranges:
 
 Prediction predict_launch(const Gpu& gpu, const LaunchShape& shape, const KernelResources& resources,
                           const KernelProfile& profile) {
+  if (profile.counts.warp_instructions == 0) return predict_library_call(gpu, profile.counts);
   const Machine machine = machine_of(gpu);
   const Residency residency = residency_of(gpu, machine, shape, resources);
   const Demand demand = demand_of(machine, residency, resources, profile);
@@ -139,9 +102,11 @@ Prediction predict_launch(const Gpu& gpu, const LaunchShape& shape, const Kernel
 
   Prediction prediction = busy_with(demand, residency.blocks / machine.multiprocessors, residency.blocks);
   prediction[Resource::latency] =
-      std::ceil(waves) * (demand.lifetime + machine.block_turnaround) - machine.block_turnaround;
-  prediction[Resource::launch] = machine.launch;
-  prediction.seconds = machine.launch + std::max(even, end_of_heaviest(profile.spread, even, alone, waves));
+      std::ceil(waves) * (demand.computing + demand.waiting + machine.block_turnaround) - machine.block_turnaround;
+  // A multiprocessor takes a while to fill, and is half empty meanwhile.
+  prediction[Resource::launch] = machine.launch + (residency.blocks_per_sm - 1) * machine.block_dispatch / 2;
+  prediction.seconds =
+      prediction[Resource::launch] + std::max(even, end_of_heaviest(profile.spread, even, alone, waves));
   return prediction;
 }
 

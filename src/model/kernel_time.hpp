@@ -49,4 +49,7 @@ enum class Precision : std::uint8_t { fp16, tf32, fp32, fp64 };
 // A tuned library's kernel that does this much arithmetic and must move this many bytes.
 Prediction predict_library_call(const Gpu& gpu, double flops, Precision precision, double bytes);
 
+// The same from the counts that stand for such a call: FLOPs and bytes, and no instructions.
+Prediction predict_library_call(const Gpu& gpu, const Counts& counts);
+
 }  // namespace warpgauge

@@ -5,6 +5,7 @@
 #include "base/dim3.hpp"
 #include "base/error.hpp"
 #include "model/host_costs.hpp"
+#include "record/counts.hpp"
 
 namespace warpgauge {
 namespace {
@@ -21,10 +22,13 @@ double tensor_flops(int capability) {
 double l1_bytes(const Architecture& limits) { return limits.shared_bytes_per_sm + 28.0 * 1024; }
 
 // The largest chips have two halves of L2, and each keeps its own copy of what its multiprocessors use.
-double usable_l2_bytes(const Gpu& gpu) {
+void set_caches(Machine& machine, const Gpu& gpu) {
   const int capability = gpu.architecture.compute_capability;
   const bool halved = capability == 80 || capability == 90 || capability == 100;
-  return static_cast<double>(gpu.l2_bytes) * (halved ? 0.55 : 0.9);
+  const auto l2_bytes = static_cast<double>(gpu.l2_bytes);
+  machine.l1_bytes = l1_bytes(gpu.architecture);
+  machine.l2_bytes = halved ? l2_bytes / 2 : l2_bytes;
+  machine.l2_stream_bytes = halved ? 0.75 * l2_bytes : l2_bytes;
 }
 
 void set_pipes(Machine& machine, const Gpu& gpu) {
@@ -56,25 +60,26 @@ Machine machine_of(const Gpu& gpu) {
   Machine machine{static_cast<double>(gpu.multiprocessors), 1 / gpu.clock_hz};
   set_pipes(machine, gpu);
   const Seconds cycle = machine.cycle, card_cycle = cycle / machine.multiprocessors;
-  machine.l1_bytes = l1_bytes(gpu.architecture);
-  machine.l2_bytes = usable_l2_bytes(gpu);
-  machine.dram_rate = 0.9 * gpu.bandwidth;
-  machine.l2_rate = std::max(24 / card_cycle, machine.dram_rate);
-  machine.port_rate = 64 / cycle;
+  set_caches(machine, gpu);
+  machine.dram_rate = 0.96 * gpu.bandwidth;
+  machine.port_read_rate = 64 / cycle;
+  machine.port_write_rate = 32 / cycle;
+  machine.l2_read_sector = std::min(1.15 * card_cycle, sector_bytes / machine.dram_rate);
+  machine.l2_write_sector = std::min(2.2 * card_cycle, sector_bytes / machine.dram_rate);
   machine.l2_line = 2 * card_cycle;
-  machine.l2_partial_write = 3 * card_cycle;
-  machine.atomic_pass = 3 * card_cycle;
-  machine.hot_request = 2 * cycle;
-  machine.hot_pass = 2 * cycle;
-  machine.hot_address = 2 * cycle;
-  machine.step = 4 * cycle;
-  machine.shared_wait = 29 * cycle;
-  machine.barrier_wait = 30 * cycle;
-  machine.l1_wait = 35 * cycle;
-  machine.l2_wait = 270 * cycle;
-  machine.dram_wait = 650 * cycle;
-  machine.block_dispatch = 150 * cycle;
-  machine.block_turnaround = 400 * cycle;
+  machine.l2_partial_write = 2.1 * card_cycle;
+  machine.atomic_pass = 3.2 * card_cycle;
+  machine.hot_pass = 1.45 * cycle;
+  machine.hot_float_pass = 3.5 * cycle;
+  machine.step = 4.6 * cycle;
+  machine.shared_wait = 23 * cycle;
+  machine.l1_wait = 40 * cycle;
+  machine.l2_wait = 290 * cycle;
+  machine.dram_wait = 690 * cycle;
+  machine.barrier_wait = 14 * cycle;
+  machine.barrier_arrival = 2 * cycle;
+  machine.block_dispatch = 159 * cycle;
+  machine.block_turnaround = 410 * cycle;
   machine.launch = host_costs.empty_kernel;
   return machine;
 }

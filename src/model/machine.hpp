@@ -15,20 +15,26 @@ struct Machine {
   double special_rate = 0, convert64_rate = 0, memory_rate = 0;
   double tensor_flops = 0;  // a cycle on one multiprocessor, in half precision
 
-  double l1_bytes = 0;  // with shared memory
-  double l2_bytes = 0;  // that data used by the whole card can stay in
+  double l1_bytes = 0;         // with shared memory
+  double l2_bytes = 0;         // that can stay in it, of data that the whole card uses
+  double l2_stream_bytes = 0;  // the same of data that each multiprocessor has its own part of
 
   // Bytes a second.
-  double dram_rate = 0, l2_rate = 0;
-  double port_rate = 0;  // between one multiprocessor and L2
+  double dram_rate = 0;                            // in one direction
+  double port_read_rate = 0, port_write_rate = 0;  // between one multiprocessor and L2
 
-  Seconds l2_line = 0, l2_partial_write = 0;               // the whole card's time for each
-  Seconds atomic_pass = 0;                                 // the same
-  Seconds hot_request = 0, hot_pass = 0, hot_address = 0;  // in the one slice of L2 that holds a contended line
-  Seconds step = 0, shared_wait = 0, barrier_wait = 0;     // latencies
-  Seconds l1_wait = 0, l2_wait = 0, dram_wait = 0;         //
-  Seconds block_dispatch = 0;                              // between two blocks starting on one multiprocessor
-  Seconds block_turnaround = 0;                            // from one block's end until the next runs in its place
+  // The whole card's time for each.
+  Seconds l2_read_sector = 0, l2_write_sector = 0, l2_line = 0, l2_partial_write = 0, atomic_pass = 0;
+
+  // In the one slice of L2 that holds a contended place.
+  Seconds hot_pass = 0, hot_float_pass = 0;
+
+  // Latencies.
+  Seconds step = 0, shared_wait = 0, l1_wait = 0, l2_wait = 0, dram_wait = 0;
+  Seconds barrier_wait = 0, barrier_arrival = 0;  // the second for each warp of the block
+
+  Seconds block_dispatch = 0;    // between two blocks starting on one multiprocessor
+  Seconds block_turnaround = 0;  // from one block's end until the next runs in its place
   Seconds launch = 0;
 };
 

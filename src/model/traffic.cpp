@@ -9,13 +9,13 @@ namespace {
 double ratio(double part, double whole) { return whole > 0 ? std::min(part / whole, 1.0) : 0; }
 
 // The chance that data is gone after `distance` bytes of other data: caches are not perfectly LRU, so the step is a
-// slope from two thirds of the capacity to five thirds.
+// slope, from a fifth under the capacity to a fifth over.
 double evicted(double distance, double capacity) {
-  return capacity > 0 ? std::clamp(distance / capacity - 2.0 / 3, 0.0, 1.0) : 1;
+  return capacity > 0 ? std::clamp(0.5 + 2.5 * (distance / capacity - 1), 0.0, 1.0) : 1;
 }
 
 // The same for data that is picked at random from `bytes`.
-double missed_at_random(double bytes, double capacity) { return 1 - ratio(capacity, bytes); }
+double missed_at_random(double bytes, double capacity) { return bytes > capacity ? 1 - capacity / bytes : 0; }
 
 // The sectors that blocks load again too late, when this many warps share the cache.
 double late_reuse(const ReuseDistances& reuse, double warps, double capacity) {
@@ -31,6 +31,73 @@ double late_reuse(const ReuseDistances& reuse, double warps, double capacity) {
 double bytes_into_l1(const ArrayUse& array, const Residency& residency) {
   const double once_each = std::min(array.block_bytes, array.bytes * residency.active_sms);
   return once_each + (array.block_bytes - once_each) * missed_at_random(array.bytes, residency.cache_bytes);
+}
+
+// DRAM delivers a sector that is alone in its line at a third of its rate.
+double scatter_penalty(double lines, double sectors) { return std::max(1.0, 3 * ratio(lines, sectors)); }
+
+double warps_on_card(const Residency& residency) {
+  return std::min(residency.blocks_per_sm * residency.active_sms, residency.blocks) * residency.warps_per_block;
+}
+
+void add_global_traffic(Traffic& traffic, const Machine& machine, const Residency& residency,
+                        const KernelProfile& profile, const Counts& counts) {
+  // A launch usually follows another, or a copy, that left its data in L2 if it fits.
+  const double cold = evicted(profile.footprint_bytes, machine.l2_stream_bytes);
+  const double written_sectors = counts.store_sectors + counts.global_atomic_passes;
+  const std::array penalty = {scatter_penalty(counts.load_lines, counts.load_sectors),
+                              scatter_penalty(counts.store_lines + counts.global_atomic_passes, written_sectors)};
+  double l1_fill = 0, read = 0, written = 0,
+         dram_sectors = cold * late_reuse(profile.reuse, warps_on_card(residency), machine.l2_stream_bytes);
+  traffic.dram_read_bytes = sector_bytes * dram_sectors;
+  for (const ArrayUse& array : profile.arrays) {
+    // What blocks use from afar is gone each time that one comes back for it.
+    const double far = missed_at_random(std::min(array.reach_bytes, array.bytes), machine.l2_bytes);
+    const double from_afar = far * array.block_bytes * penalty.at(array.written ? 1 : 0), near = (1 - far) * cold;
+    if (array.written) {
+      written += array.bytes;
+      traffic.dram_write_bytes += near * array.burst_bytes + from_afar;
+      traffic.dram_read_bytes += penalty[1] > 1 ? from_afar : 0;
+    } else {
+      read += array.bytes;
+      l1_fill += bytes_into_l1(array, residency);
+      dram_sectors += (near * array.bytes + far * array.block_bytes) / sector_bytes;
+      traffic.dram_read_bytes += near * array.burst_bytes + from_afar;
+    }
+  }
+  // The rest of a sector that is never written whole must be read.
+  const double unfinished = std::min(1.0, 2 * (1 - ratio(sector_bytes * counts.needed_store_sectors, written)));
+  traffic.dram_read_bytes += cold * unfinished * std::max(profile.footprint_bytes - read, 0.0);
+
+  const double late = late_reuse(profile.reuse, residency.warps_per_sm(), residency.cache_bytes);
+  traffic.l2_read_sectors = std::min(counts.load_sectors, l1_fill / sector_bytes + late);
+  traffic.l1_miss_share = ratio(traffic.l2_read_sectors, counts.load_sectors);
+  traffic.l2_miss_share = std::min(ratio(dram_sectors, counts.load_sectors), traffic.l1_miss_share);
+  traffic.l2_read_lines = traffic.l1_miss_share * counts.load_lines;
+  traffic.l2_write_sectors = counts.store_sectors - counts.merged_store_sectors;
+  traffic.l2_write_lines = counts.store_lines;
+  traffic.l2_partial_writes = counts.partial_store_sectors;
+}
+
+// Loads hit as far as the resident threads' frames fit in a cache, beside the global data that passes through it
+// meanwhile. Some frames are swept and some are picked from at random. Every store goes through to L2.
+void add_local_traffic(Traffic& traffic, const Machine& machine, const Residency& residency, const Counts& counts) {
+  const auto missed = [](double bytes, double capacity) {
+    return (evicted(bytes, capacity) + missed_at_random(bytes, capacity)) / 2;
+  };
+  const double passing =
+      ratio(traffic.l2_read_sectors, std::max(counts.local_load_sectors, counts.local_store_sectors));
+  const double warp_bytes = residency.local_bytes * warp_size * (1 + passing);
+  traffic.local_miss_share = missed(warp_bytes * residency.warps_per_sm(), residency.cache_bytes);
+  const double misses = traffic.local_miss_share * counts.local_load_sectors;
+  traffic.l2_read_sectors += misses;
+  traffic.l2_read_lines += traffic.local_miss_share * counts.local_load_lines;
+  traffic.l2_write_sectors += counts.local_store_sectors;
+  traffic.l2_write_lines += counts.local_store_lines;
+  traffic.l2_partial_writes += counts.partial_local_sectors;
+  const double beyond_l2 = missed_at_random(warp_bytes * warps_on_card(residency), machine.l2_bytes);
+  traffic.dram_read_bytes += sector_bytes * beyond_l2 * misses;
+  traffic.dram_write_bytes += sector_bytes * beyond_l2 * counts.local_store_sectors;
 }
 
 }  // namespace
@@ -51,62 +118,10 @@ Residency residency_of(const Gpu& gpu, const Machine& machine, const LaunchShape
 
 Traffic traffic_of(const Machine& machine, const Residency& residency, const KernelProfile& profile,
                    const Counts& counts) {
-  const double card_warps =
-      std::min(residency.warps_per_sm() * residency.active_sms, residency.blocks * residency.warps_per_block);
-  const double local_bytes_per_warp = counts.local_requests > 0 ? residency.local_bytes * warp_size : 0;
-  const double local_bytes = local_bytes_per_warp * card_warps;
-
-  // A launch usually follows another, or a copy, that left its data in L2 if it fits.
-  const double cold = evicted(profile.footprint_bytes + local_bytes, machine.l2_bytes);
-  double l1_fill = 0, dram_read = 0, dram_write = 0;
-  for (const ArrayUse& array : profile.arrays) {
-    const double again = std::max(array.block_bytes - array.bytes, 0.0);
-    const double far = missed_at_random(std::min(array.reach_bytes, array.bytes), machine.l2_bytes);
-    (array.written ? dram_write : dram_read) += cold * array.bytes + far * again;
-    if (!array.written) l1_fill += bytes_into_l1(array, residency);
-  }
-  dram_read += sector_bytes * cold * late_reuse(profile.reuse, card_warps, machine.l2_bytes);
-  const double l1_misses =
-      std::min(counts.load_sectors,
-               l1_fill / sector_bytes + late_reuse(profile.reuse, residency.warps_per_sm(), residency.cache_bytes));
-
   Traffic traffic;
-  traffic.l1_miss_share = ratio(l1_misses, counts.load_sectors);
-  traffic.l2_miss_share = std::min(ratio(dram_read / sector_bytes, counts.load_sectors), traffic.l1_miss_share);
-  traffic.local_miss_share = evicted(local_bytes_per_warp * residency.warps_per_sm(), residency.cache_bytes);
-  const double local_misses = traffic.local_miss_share * counts.local_load_sectors;
-  traffic.l2_read_sectors = l1_misses + local_misses;
-  traffic.l2_write_sectors = counts.store_sectors + counts.local_store_sectors;
-  traffic.l2_lines = traffic.l1_miss_share * counts.load_lines + traffic.local_miss_share * counts.local_load_lines +
-                     counts.store_lines + counts.local_store_lines;
-  traffic.l2_partial_writes = counts.partial_store_sectors + counts.partial_local_sectors;
-  traffic.dram_bytes =
-      dram_read + dram_write +
-      sector_bytes * evicted(local_bytes, machine.l2_bytes) * (local_misses + counts.local_store_sectors);
+  add_global_traffic(traffic, machine, residency, profile, counts);
+  if (counts.local_requests > 0) add_local_traffic(traffic, machine, residency, counts);
   return traffic;
-}
-
-// The spilled words are taken to be used as often as the others that are alive beside them.
-Counts spills_of(const KernelResources& resources, const KernelProfile& profile) {
-  constexpr double word_bytes = 4, sectors_per_line = cache_line_bytes / sector_bytes;
-  constexpr double frame_alignment = 8;
-  const double spilled_bytes =
-      resources.local_bytes - std::ceil(profile.frame_bytes / frame_alignment) * frame_alignment;
-  if (spilled_bytes <= 0) return {};
-  const double accesses = ratio(spilled_bytes / word_bytes, profile.pressure.live_words) * profile.pressure.word_uses;
-  Counts spills;
-  spills.warp_instructions = spills.memory_instructions = spills.local_requests = accesses;
-  spills.thread_instructions = accesses * warp_size;
-  spills.local_bytes = accesses * cache_line_bytes;
-  spills.local_load_lines = spills.local_store_lines = accesses / 2;
-  spills.local_load_sectors = spills.local_store_sectors = accesses / 2 * sectors_per_line;
-  return spills;
-}
-
-void drop_local_accesses(Counts& counts) {
-  counts.memory_instructions -= std::min(counts.memory_instructions, counts.local_requests);
-  counts.local_bytes = counts.local_requests = counts.local_load_lines = counts.local_store_lines = 0;
-  counts.local_load_sectors = counts.local_store_sectors = counts.partial_local_sectors = 0;
 }
 
 }  // namespace warpgauge

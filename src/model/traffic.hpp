@@ -22,20 +22,15 @@ Residency residency_of(const Gpu& gpu, const Machine& machine, const LaunchShape
 
 // What gets past each cache in a whole launch.
 struct Traffic {
-  double l2_read_sectors = 0, l2_write_sectors = 0, l2_lines = 0, l2_partial_writes = 0;
-  double dram_bytes = 0;
+  double l2_read_sectors = 0, l2_read_lines = 0;
+  double l2_write_sectors = 0, l2_write_lines = 0, l2_partial_writes = 0;
+  double dram_read_bytes = 0, dram_write_bytes = 0;
   double l1_miss_share = 0, l2_miss_share = 0;  // both of all the global sectors that are loaded
   double local_miss_share = 0;                  // of local loads, in L1
 };
 
-// `counts` are the profile's, with the compiler's spills.
+// `counts` are the profile's, as compiled.
 Traffic traffic_of(const Machine& machine, const Residency& residency, const KernelProfile& profile,
                    const Counts& counts);
-
-// The local accesses that the compiler adds for want of registers.
-Counts spills_of(const KernelResources& resources, const KernelProfile& profile);
-
-// Takes every access to local memory out of the counts, as when an array lives in registers.
-void drop_local_accesses(Counts& counts);
 
 }  // namespace warpgauge

@@ -18,14 +18,10 @@ struct Blend {
     mean.add(next, share);
   }
 
-  void operator()(LineCounts& mean, const LineCounts& next) const {
-    if (!mean.location.known()) mean.location = next.location;
-    (*this)(mean.counts, next.counts);
-  }
+  void operator()(LineCounts& mean, const LineCounts& next) const { (*this)(mean.counts, next.counts); }
 
   void operator()(CostlyMath& mean, const CostlyMath& next) const {
-    if (mean.uses == 0) mean = {next.kind, next.location};
-    (*this)(mean.uses, next.uses);
+    if (!mean.location.known()) mean.location = next.location;
     (*this)(mean.excess, next.excess);
   }
 
@@ -35,7 +31,10 @@ struct Blend {
     auto mean = means.begin();
     for (const Entry& entry : next) {
       for (; mean != means.end() && (*mean).*key < entry.*key; ++mean) (*this)(*mean, Entry{});
-      if (mean == means.end() || (*mean).*key != entry.*key) mean = means.emplace(mean);
+      if (mean == means.end() || (*mean).*key != entry.*key) {
+        mean = means.emplace(mean);
+        (*mean).*key = entry.*key;
+      }
       (*this)(*mean++, entry);
     }
     for (; mean != means.end(); ++mean) (*this)(*mean, Entry{});
@@ -49,7 +48,8 @@ struct Blend {
       auto other = others.begin();
       for (ArrayUse& mean : means | std::views::filter(alike)) {
         const ArrayUse array = other == others.end() ? ArrayUse{} : *other++;
-        for (const auto field : {&ArrayUse::bytes, &ArrayUse::block_bytes, &ArrayUse::reach_bytes}) {
+        for (const auto field :
+             {&ArrayUse::bytes, &ArrayUse::burst_bytes, &ArrayUse::block_bytes, &ArrayUse::reach_bytes}) {
           (*this)(mean.*field, array.*field);
         }
       }
@@ -69,7 +69,7 @@ struct Blend {
     if (next.passes > mean.passes) mean.location = next.location;
     (*this)(mean.requests, next.requests);
     (*this)(mean.passes, next.passes);
-    (*this)(mean.address_passes, next.address_passes);
+    (*this)(mean.float_passes, next.float_passes);
   }
 };
 

@@ -24,11 +24,14 @@ bool is_global(const ptx::Instruction& access) {
   return access.space == Space::global || access.space == Space::generic;
 }
 
+bool is_global_load(const ptx::Instruction& instruction) {
+  return instruction.opcode == Opcode::ld && is_global(instruction);
+}
+
 class Scheduler {
  public:
   Scheduler(const Flow& flow, std::span<Entry> entries) : flow_(flow), entries_(entries) {}
 
-  // A load that the block does not use is waited for where it is used, unless that lies across a loop's edge.
   Chain schedule(Index first, Index end) {
     ready_.clear();
     longest_ = fence_ = global_stores_ = shared_stores_ = {};
@@ -36,13 +39,8 @@ class Scheduler {
     for (Index index = first; index < end; ++index) {
       place(index);
       issue += entries_[index].work.issue;
-      loads += accesses_memory(flow_[index]) && is_global(flow_[index]) && flow_[index].opcode == Opcode::ld ? 1 : 0;
+      loads += is_global_load(flow_[index]) ? 1 : 0;
     }
-    const bool at_loop_edge = std::ranges::any_of(
-        flow_.loops, [&](const Flow::Loop& loop) { return loop.first == end || loop.last + 1 == end; });
-    for (const auto& [result, arrival] : in_flight_) extend(longest_, at_loop_edge ? arrival : Chain{});
-    std::erase_if(in_flight_, [&](const auto& load) { return load.second.global_waits <= longest_.global_waits; });
-    for (auto& [result, arrival] : in_flight_) arrival = {.global_waits = 1};
     Chain chain = longest_;
     chain.steps = std::max(chain.steps, issue * steps_per_instruction);
     if (flow_[end - 1].opcode == Opcode::bra && flow_[end - 1].guard) chain.steps += branch_steps;
@@ -56,7 +54,6 @@ class Scheduler {
     Chain chain;
     for (const std::uint32_t read : flow_.reads[index]) {
       if (const auto known = ready_.find(read); known != ready_.end()) extend(chain, known->second);
-      if (const auto load = in_flight_.find(read); load != in_flight_.end()) extend(chain, load->second);
     }
     if (is_barrier(instruction) || instruction.opcode == Opcode::membar || instruction.opcode == Opcode::fence) {
       fence_ = chain = longest_;
@@ -83,16 +80,47 @@ class Scheduler {
     (is_global(access) ? chain.global_waits : chain.shared_waits) += 1;
     for (const std::uint32_t written : flow_.writes[index]) {
       if (flow_.registers[written].readers.empty()) continue;
-      (is_global(access) ? in_flight_ : ready_)[written] = chain;
-      if (!is_global(access)) extend(longest_, chain);
+      ready_[written] = chain;
+      extend(longest_, chain);
     }
   }
 
   const Flow& flow_;
   std::span<Entry> entries_;
-  std::map<std::uint32_t, Chain> ready_, in_flight_;  // by register: when its value arrives
+  std::map<std::uint32_t, Chain> ready_;  // by register: when its value arrives
   Chain longest_, fence_, global_stores_, shared_stores_;
 };
+
+bool steps_by_constant(const Flow& flow, Index index) {
+  const ptx::Instruction& sum = flow[index];
+  return sum.opcode == Opcode::add && !ptx::is_float(sum.type()) && flow.constant(sum.operands.back()) &&
+         flow.writes[index] == flow.reads[index];
+}
+
+// A short loop that nvcc has unrolled four times, which shows in every operation coming in fours, ptxas unrolls four
+// times more if it counts by a constant. Loads that follow a store, or one another, still wait in turn.
+void unroll_again(const Flow& flow, Index first, Index end, std::span<Entry> entries) {
+  constexpr Index longest = 48;
+  if (first == 0 || end - first > longest || flow.branch_target(end - 1) != first) return;
+  std::map<Opcode, int> operations;
+  bool counted = false;
+  for (Index index = first; index < end; ++index) {
+    if (ptx::is_float(flow[index].type()) || accesses_memory(flow[index])) ++operations[flow[index].opcode];
+    const auto counter = [&](std::uint32_t read) {
+      const Index writer = flow.registers[read].writers.empty() ? 0 : flow.registers[read].writers.back();
+      return writer >= first && writer < end && steps_by_constant(flow, writer);
+    };
+    counted |= flow[index].opcode == Opcode::setp && std::ranges::any_of(flow.reads[index], counter);
+  }
+  const auto in_fours = [](const auto& operation) { return operation.second % further_unrolling == 0; };
+  if (!counted || operations.empty() || !std::ranges::all_of(operations, in_fours)) return;
+  const emulator::InstructionId before = entries[first - 1].issued_with;
+  for (Index index = first; index < end; ++index) {
+    if (index + 2 >= end || steps_by_constant(flow, index)) entries[index].overhead_of_loop = before;
+  }
+  if (!operations.contains(Opcode::st) && entries[first].chain.global_waits < further_unrolling)
+    entries[first].waits_of_loop = before;
+}
 
 }  // namespace
 
@@ -101,6 +129,7 @@ void find_chains(const Flow& flow, std::span<Entry> entries, std::span<Site> sit
   for (Index first = 0, end = 0; first < flow.size(); first = end) {
     for (++end; end < flow.size() && !flow.starts_block[end];) ++end;
     entries[first].chain = scheduler.schedule(first, end);
+    unroll_again(flow, first, end, entries);
     const auto block = entries.subspan(first, end - first);
     const auto access = std::ranges::find_if(block, [](const Entry& entry) { return entry.site != 0; });
     if (access != block.end()) sites[access->site].chain_length = entries[first].chain.length();

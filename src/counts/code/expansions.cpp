@@ -14,7 +14,7 @@ using ptx::Type;
 // An exact division or root: an estimate, Newton steps, and a branch around the rare cases with its two markers.
 constexpr Work exact_float{.issue = 10, .fp32 = 4, .integer = 2, .special = 1, .steps = 15};
 constexpr Work exact_float_division{.issue = 10, .fp32 = 5, .special = 2, .steps = 16};
-constexpr Work exact_double{.issue = 16, .fp32 = 1, .fp64 = 8, .integer = 2, .multiply = 1, .special = 1, .steps = 26};
+constexpr Work exact_double{.issue = 16, .fp32 = 1, .fp64 = 8, .integer = 2, .multiply = 1, .special = 1, .steps = 30};
 constexpr Work double_reciprocal{.issue = 11, .fp64 = 5, .integer = 2, .special = 1, .steps = 20};
 constexpr Work denormal_scaling{.issue = 3, .fp32 = 2, .integer = 1, .steps = 4};
 constexpr Work integer_quotient{.issue = 9, .integer = 4.5, .multiply = 4.5, .steps = 12};
@@ -79,13 +79,11 @@ bool multiplies_matrices(const ptx::Instruction& instruction) {
   return instruction.opcode == Opcode::mma || (instruction.opcode == Opcode::wmma && instruction.has("mma"));
 }
 
-// Counted in m16n8k16 products of halves, the unit that the tensor pipe's rate is given in.
 Work matrix_product(const ptx::Instruction& instruction) {
-  constexpr float unit_flops = 2 * 16 * 8 * 16;
   const bool bytes =
       instruction.has("s8") || instruction.has("u8") || instruction.has("e4m3") || instruction.has("e5m2");
   const float slowness = instruction.has("f64") ? 16 : instruction.has("tf32") ? 2 : bytes ? 0.5F : 1;
-  const float units = slowness * matrix_flops(instruction) / unit_flops;
+  const float units = slowness * matrix_flops(instruction) / static_cast<float>(tensor_unit_flops);
   return {.issue = std::max(units, 1.0F), .tensor = units, .steps = 8};
 }
 
@@ -130,7 +128,7 @@ Work expansion_of(const ptx::Instruction& instruction, Type type) {
       return one::other;
     case Opcode::call:
       return one::other * 4;
-    case Opcode::mov:
+    case Opcode::mov: case Opcode::shl:
       return one::either * words;
     case Opcode::cvta:
       return {};

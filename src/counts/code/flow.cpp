@@ -8,7 +8,7 @@ namespace {
 using ptx::Opcode;
 using Kind = ptx::Operand::Kind;
 
-constexpr Index longest_predicated = 7;
+constexpr Index longest_predicated = 14;
 
 bool leaves(const ptx::Instruction& instruction) {
   const Opcode opcode = instruction.opcode;

@@ -17,6 +17,8 @@ struct Chain {
   float length() const { return 4 * steps + 30 * shared_waits + 400 * global_waits; }
 };
 
+inline constexpr int further_unrolling = 4;
+
 // What is known about one PTX instruction before it runs.
 struct Entry {
   Work work;
@@ -25,6 +27,10 @@ struct Entry {
   std::uint32_t line = 0;                   // in Listing::lines
   Chain chain;                              // at the start of a basic block: the longest through it
   bool barrier = false;
+
+  // In a loop that ptxas unrolls further, the instruction before that loop. The loop's own counting, and the waits in
+  // `chain`, are then shared by several rounds.
+  std::optional<emulator::InstructionId> overhead_of_loop, waits_of_loop;
 
   std::optional<MathKind> costly;
   Work excess;  // over the cheaper form; for a large angle everything is excess
@@ -43,9 +49,10 @@ struct Site {
   // ptxas joins neighbouring accesses to shared memory: the first becomes this many times as wide, and the rest 0.
   std::uint8_t widening = 1;
 
-  bool ordered = false;     // an atomic load or store, which cannot race
-  bool aggregated = false;  // an atomic that is done once for all the lanes that share an address
-  bool retried = false;     // an atomic that shared memory does as a loop of compare-and-swap
+  bool continues_store = false;  // a global store right beside the one before it, as for the fields of a struct
+  bool ordered = false;          // an atomic load or store, which cannot race
+  bool aggregated = false;       // an atomic that is done once for all the lanes that share an address
+  bool retried = false;          // an atomic that shared memory does as a loop of compare-and-swap
 };
 
 // A kernel's instructions, and those of all that it calls, as the machine will see them.

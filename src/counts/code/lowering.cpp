@@ -2,6 +2,7 @@
 // them, and for what it must add.
 
 #include <algorithm>
+#include <map>
 
 #include "counts/code/expansions.hpp"
 #include "counts/code/passes.hpp"
@@ -25,7 +26,11 @@ bool is_logic(const ptx::Instruction& instruction) {
 
 class Lowering {
  public:
-  explicit Lowering(const Flow& flow) : flow_(flow), hosts_(flow.size()) {}
+  explicit Lowering(const Flow& flow) : flow_(flow), hosts_(flow.size()) {
+    for (Index index = 0; index < flow.size(); ++index) {
+      for (const std::int64_t bits : wide_constants(index)) ++constant_uses_[bits];
+    }
+  }
 
   Work work_of(Index index) {
     const ptx::Instruction& instruction = flow_[index];
@@ -46,7 +51,7 @@ class Lowering {
         break;
       default: break;
     }
-    return expansion_of(instruction, instruction.type()) + one::other * wide_constants(index);
+    return expansion_of(instruction, instruction.type()) + constant_loads(index);
   }
 
  private:
@@ -121,12 +126,24 @@ class Lowering {
     return one::other * (*target > index && !exits ? 1.5 : 1);
   }
 
-  // An instruction has room for the upper half of a double only. The rest is loaded first, a word at a time.
-  float wide_constants(Index index) const {
-    if (flow_[index].type() != Type::f64) return 0;
-    return 2 * static_cast<float>(std::ranges::count_if(flow_[index].operands, [&](const ptx::Operand& operand) {
-             return static_cast<std::uint32_t>(flow_.constant(operand).value_or(0)) != 0;
-           }));
+  // A constant stays in registers if it is used often, or in a loop that has few.
+  Work constant_loads(Index index) const {
+    constexpr std::size_t often = 8, few = 4;
+    const auto loaded = [&](std::int64_t bits) {
+      return constant_uses_.at(bits) < often && (constant_uses_.size() > few || flow_.innermost_loop(index) == nullptr);
+    };
+    return one::other * static_cast<float>(2 * std::ranges::count_if(wide_constants(index), loaded));
+  }
+
+  // An instruction has room for the upper half of a double only. Any other is loaded first, a word at a time.
+  std::vector<std::int64_t> wide_constants(Index index) const {
+    std::vector<std::int64_t> constants;
+    if (flow_[index].type() != Type::f64) return constants;
+    for (const ptx::Operand& operand : flow_[index].operands) {
+      const std::int64_t bits = flow_.constant(operand).value_or(0);
+      if (static_cast<std::uint32_t>(bits) != 0) constants.push_back(bits);
+    }
+    return constants;
   }
 
   bool reciprocal_is_known(Index index) const {
@@ -142,6 +159,7 @@ class Lowering {
 
   const Flow& flow_;
   std::vector<bool> hosts_;  // has taken on another instruction's operation
+  std::map<std::int64_t, std::size_t> constant_uses_;
 };
 
 }  // namespace

@@ -161,14 +161,28 @@ void describe_atomic(const Flow& flow, Index index, const std::vector<bool>& var
   site.retried = !native && !swaps;
 }
 
+bool are_adjacent_stores(const ptx::Instruction& first, const ptx::Instruction& second) {
+  const auto is_store = [](const ptx::Instruction& access) {
+    return access.opcode == Opcode::st && access.space == Space::global;
+  };
+  if (!is_store(first) || !is_store(second)) return false;
+  const ptx::Operand &one = *address_of(first), &other = *address_of(second);
+  return one.elements[0].kind == Kind::reg && one.elements[0].index == other.elements[0].index &&
+         std::abs(one.value - other.value) < sector_bytes;
+}
+
 }  // namespace
 
 void describe_sites(const Flow& flow, std::span<Entry> entries, std::span<Site> sites) {
   Joiner(flow, entries, sites).run();
   const std::vector<bool> varying = varying_instructions(flow);
+  const ptx::Instruction* previous = nullptr;
   for (Index index = 0; index < flow.size(); ++index) {
+    if (flow.starts_block[index]) previous = nullptr;
     if (!accesses_memory(flow[index])) continue;
     Site& site = sites[entries[index].site];
+    site.continues_store = previous != nullptr && are_adjacent_stores(*previous, flow[index]);
+    previous = &flow[index];
     site.ordered = orders_memory(flow[index]) || flow[index].has("relaxed");
     if (is_atomic(flow[index])) describe_atomic(flow, index, varying, site);
   }

@@ -38,9 +38,9 @@ bool is_carried(const Flow& flow, Index index) {
   const Flow::Loop* loop = flow.innermost_loop(index);
   return loop != nullptr && std::ranges::any_of(flow.writes[index], [&](std::uint32_t written) {
            const Flow::Register& value = flow.registers[written];
-           return !loop->holds(value.writers.front()) && std::ranges::any_of(value.readers, [&](Index reader) {
-             return loop->holds(reader) && reader <= index;
-           });
+           return flow.function.registers[written] == Type::f64 && !loop->holds(value.writers.front()) &&
+                  std::ranges::any_of(value.readers,
+                                      [&](Index reader) { return loop->holds(reader) && reader <= index; });
          });
 }
 
@@ -74,10 +74,11 @@ std::vector<bool> meant_doubles(const Flow& flow) {
   const std::vector<bool> tables = table_reads(flow);
   std::vector<bool> meant(flow.size());
   for (Index index = 0; index < flow.size(); ++index) {
-    meant[index] = (moves_data(flow, index) && !tables[index]) || (has_double(flow[index]) && is_carried(flow, index));
+    meant[index] = (moves_data(flow, index) && !tables[index]) || is_carried(flow, index);
   }
   const auto is_float_code = [&](Index index) {
-    return accesses_memory(flow[index]) || flow[index].type() == Type::f32;
+    return accesses_memory(flow[index]) || (flow[index].type() == Type::f32 && !narrows(flow[index])) ||
+           widens(flow[index]);
   };
   for (std::vector<bool> before; before != meant;) {
     before = meant;

@@ -3,8 +3,9 @@
 namespace warpgauge::counts {
 namespace {
 
-constexpr std::array parts = {&Work::issue,   &Work::fp32,      &Work::fp64,   &Work::integer, &Work::multiply,
-                              &Work::special, &Work::convert64, &Work::tensor, &Work::memory,  &Work::steps};
+constexpr std::array parts = {&Work::issue,    &Work::fp32,    &Work::fp64,      &Work::integer,
+                              &Work::multiply, &Work::special, &Work::convert64, &Work::tensor,
+                              &Work::memory,   &Work::movable, &Work::steps};
 
 }  // namespace
 
@@ -32,6 +33,7 @@ void Work::add_to(Counts& counts, const emulator::Executions& executions) const 
   counts.convert64_instructions += convert64 * warps;
   counts.tensor_instructions += tensor * warps;
   counts.memory_instructions += memory * warps;
+  counts.movable_instructions += movable * warps;
 }
 
 void Flops::add_to(Counts& counts, const emulator::Executions& executions) const {

@@ -9,6 +9,7 @@ namespace warpgauge::counts {
 struct Work {
   float issue = 0;  // all its instructions, those of the pipes included
   float fp32 = 0, fp64 = 0, integer = 0, multiply = 0, special = 0, convert64 = 0, tensor = 0, memory = 0;
+  float movable = 0;
   float steps = 0;  // until its result is ready
 
   Work operator+(const Work& other) const;
@@ -33,7 +34,7 @@ inline constexpr Work fp32{.issue = 1, .fp32 = 1, .steps = 1};
 inline constexpr Work fp64{.issue = 1, .fp64 = 1, .steps = 2};
 inline constexpr Work integer{.issue = 1, .integer = 1, .steps = 1};
 inline constexpr Work multiply{.issue = 1, .multiply = 1, .steps = 1};
-inline constexpr Work either{.issue = 1, .integer = 0.5, .multiply = 0.5, .steps = 1};  // ptxas picks the idler pipe
+inline constexpr Work either{.issue = 1, .integer = 1, .movable = 1, .steps = 1};  // ptxas picks the idler pipe
 inline constexpr Work special{.issue = 1, .special = 1, .steps = 4.5};
 inline constexpr Work convert64{.issue = 1, .convert64 = 1, .steps = 4.5};
 inline constexpr Work memory{.issue = 1, .memory = 1};

@@ -21,7 +21,7 @@ class Footprint {
    public:
     explicit Marker(Footprint& footprint) : footprint_(footprint) {}
 
-    // Takes one bit for each sector of the line, and returns those of them that are new.
+    // Takes one bit for each sector of the line, and returns those that were marked before.
     std::uint32_t mark(bool written, std::uint64_t line, std::uint32_t sectors) {
       const std::uint64_t word_number = line / lines_per_word,
                           key = word_number / words_per_page * 2 + (written ? 1 : 0);
@@ -29,8 +29,9 @@ class Footprint {
       if (recent.page == nullptr || recent.key != key) recent = {key, &footprint_.page(key)};
       std::atomic<std::uint64_t>& word = (*recent.page)[word_number % words_per_page];
       const std::uint64_t shift = line % lines_per_word * 4, bits = std::uint64_t{sectors} << shift;
-      if ((word.load(std::memory_order_relaxed) & bits) == bits) return 0;
-      return static_cast<std::uint32_t>((bits & ~word.fetch_or(bits, std::memory_order_relaxed)) >> shift);
+      std::uint64_t before = word.load(std::memory_order_relaxed);
+      if ((before & bits) != bits) before = word.fetch_or(bits, std::memory_order_relaxed);
+      return (before >> shift) & 0xF;
     }
 
    private:

@@ -59,7 +59,7 @@ inline void RaceDetector::use_word(std::size_t number, const Use& use, bool writ
 
 void RaceDetector::on_access(const emulator::MemoryAccess& access, std::vector<Race>& races) {
   const bool writes = access.kind == emulator::AccessKind::store;
-  const bool uniform = access.addresses == nullptr && access.stride == 0;
+  const bool uniform = access.is_regular() && access.stride == 0;
   const std::uint32_t bytes = (1U << std::min(access.bytes, word_bytes)) - 1;
   each_bit(uniform ? 1 : access.lanes, [&](std::uint32_t lane) {
     const emulator::Address first = access.address(lane);

@@ -17,20 +17,28 @@ std::uint32_t bit_range(std::uint64_t first, std::uint64_t last) { return (~0U <
 
 std::uint32_t word_in_line(Address address) { return address / word_bytes % warp_size; }
 
-std::uint32_t passes_of(const Lines& lines) {
+bool pairs_up(const MemoryAccess& access, std::uint32_t distance) {
+  bool paired = true;
+  each_bit(access.lanes, [&](std::uint32_t lane) {
+    const std::uint32_t partner = lane ^ distance;
+    paired &= (access.lanes >> partner & 1) == 0 || access.address(lane) == access.address(partner);
+  });
+  return paired;
+}
+
+}  // namespace
+
+std::uint32_t Lines::passes() const {
   std::uint32_t banks = 0, repeated = 0;
-  for (const Touch& touch : lines.touches()) {
+  for (const Touch& touch : touches()) {
     repeated |= banks & touch.words;
     banks |= touch.words;
   }
   if (repeated == 0) return banks != 0 ? 1 : 0;
   std::array<std::uint8_t, warp_size> words{};
-  for (const Touch& touch : lines.touches())
-    each_bit(touch.words & repeated, [&](std::uint32_t bank) { ++words[bank]; });
+  for (const Touch& touch : touches()) each_bit(touch.words & repeated, [&](std::uint32_t bank) { ++words[bank]; });
   return std::ranges::max(words);
 }
-
-}  // namespace
 
 inline void Lines::add(std::uint64_t line, std::uint32_t words) {
   const std::uint64_t bit = std::uint64_t{1} << (line * 0x9E3779B97F4A7C15 >> 58);
@@ -58,7 +66,7 @@ Lines::Lines(const MemoryAccess& access, LaneMask lanes, std::uint32_t bytes) {
   if (lanes == 0) return;
   const std::uint32_t first = std::countr_zero(lanes);
   const bool unbroken = ((lanes >> first) & ((lanes >> first) + 1)) == 0;
-  if (access.addresses == nullptr && (access.stride == 0 || (unbroken && access.stride == bytes))) {
+  if (access.is_regular() && (access.stride == 0 || (unbroken && access.stride == bytes))) {
     add_bytes(access.address(first), (std::bit_width(lanes) - 1 - first) * access.stride + bytes);
     return;
   }
@@ -81,7 +89,7 @@ Lines Lines::in_local_memory(const MemoryAccess& access) {
   const auto add_words = [&](Address address, LaneMask lanes) {
     for (Address at = address; at < address + access.bytes; at += word_bytes) lines.add(at / word_bytes, lanes);
   };
-  if (access.addresses == nullptr && access.stride == 0) {
+  if (access.is_regular() && access.stride == 0) {
     add_words(access.base, access.lanes);
   } else {
     each_bit(access.lanes, [&](std::uint32_t lane) { add_words(access.address(lane), 1U << lane); });
@@ -89,19 +97,31 @@ Lines Lines::in_local_memory(const MemoryAccess& access) {
   return lines;
 }
 
-// A pass delivers 128 bytes, so wide accesses go by half or quarter warps, unless the whole warp wants so little that
-// one pass fetches it; a lane then still receives only 8 bytes a cycle.
+Coverage::Coverage(const MemoryAccess& access) : lines(access) {
+  std::uint32_t words = 0;
+  for (const Touch& touch : lines.touches()) {
+    sectors += count_sectors(touch.sectors());
+    partial_sectors += count_sectors(touch.partial_sectors());
+    words += count_bits(touch.words);
+  }
+  const std::uint32_t bytes = std::min(words * word_bytes, count_bits(access.lanes) * access.bytes);
+  needed_sectors = (bytes + sector_bytes - 1) / sector_bytes;
+  if (bytes < words * word_bytes) partial_sectors = sectors;
+  passes = std::max(access.is_regular() ? (words + warp_size - 1) / warp_size : lines.passes(), access.bytes / 8);
+}
+
+// A pass serves 128 bytes' worth of lanes, so wide accesses go by half or quarter warps. Where the lanes pair up on
+// their addresses, it serves twice as many.
 Passes bank_passes(const MemoryAccess& access, std::uint32_t bytes) {
-  const std::uint32_t least = std::max(bytes / 8, 1U);
-  if (access.addresses == nullptr && (access.stride == 0 || bytes <= word_bytes)) return {least, least};
-  const std::uint32_t whole = passes_of(Lines(access, access.lanes, bytes));
-  if (bytes <= word_bytes) return {whole, 1};
-  if (whole == 1) return {least, least};
-  const std::uint32_t group = std::max(cache_line_bytes / bytes, 1U);
+  if (access.is_regular() && (access.stride == 0 || bytes <= word_bytes))
+    return {std::max(bytes / 8, 1U), std::max(bytes / 8, 1U)};
+  if (bytes <= word_bytes) return {Lines(access, access.lanes, bytes).passes(), 1};
+  const std::uint32_t group =
+      std::max(cache_line_bytes / bytes, 1U) * (pairs_up(access, 1) || pairs_up(access, 2) ? 2 : 1);
   Passes passes;
   for (std::uint32_t first = 0; first < warp_size; first += group) {
     const LaneMask lanes = access.lanes & (all_lanes >> (warp_size - group) << first);
-    passes.taken += passes_of(Lines(access, lanes, bytes));
+    passes.taken += Lines(access, lanes, bytes).passes();
     passes.needed += lanes != 0 ? 1 : 0;
   }
   return passes;
@@ -118,12 +138,14 @@ Contenders::Contenders(const MemoryAccess& access, bool aggregated) {
   });
 }
 
-std::uint32_t Contenders::Line::passes() const {
-  std::uint32_t passes = 0;
-  for (std::uint32_t first = 0; first < warp_size; first += words_per_sector) {
-    passes += std::ranges::max(std::span(lanes).subspan(first, words_per_sector));
-  }
-  return passes;
+std::uint32_t Contenders::Line::passes(std::uint32_t sector) const {
+  return std::ranges::max(std::span(lanes).subspan(sector * words_per_sector, words_per_sector));
+}
+
+std::uint32_t Contenders::most() const {
+  std::uint32_t most = 0;
+  for (const Line& line : lines()) most = std::max(most, line.most());
+  return most;
 }
 
 std::uint32_t Contenders::Line::most() const { return std::ranges::max(lanes); }

@@ -24,6 +24,7 @@ struct Reach {
   bool written = false;
   LineRange range;
   std::uint64_t touched = 0, new_to_launch = 0;
+  std::uint64_t new_bursts = 0;                // pairs of sectors
   std::uint64_t traced = 0, new_to_block = 0;  // in the traced blocks only
 
   void add(const Reach& other);
@@ -32,16 +33,22 @@ struct Reach {
 struct SiteTally {
   Counts counts;
   Reach reach;
+  std::uint64_t watched = 0;  // the executions that these come from
 };
 
-// A line of global memory that atomics went to.
-struct AtomicLine {
+// Four lines of global memory that one slice of L2 serves, and the atomics that went to them.
+struct AtomicPlace {
   emulator::InstructionId instruction = 0;
   std::uint64_t first_block = 0;
   bool several_blocks = false;
-  std::uint64_t requests = 0, passes = 0, address_passes = 0;
+  std::uint64_t requests = 0;
+  std::array<std::uint64_t, 16> passes{};  // by sector
 
-  void add(const AtomicLine& other);
+  // Each kilobyte is shared by two slices, 256 bytes in turn.
+  static std::uint64_t number_of(std::uint64_t line) { return line / 8 * 2 + line / 2 % 2; }
+  static std::size_t first_sector_of(std::uint64_t line) { return (line / 4 % 2 * 2 + line % 2) * sectors_per_line; }
+
+  void add(const AtomicPlace& other);
 };
 
 struct PartTally {
@@ -50,14 +57,16 @@ struct PartTally {
   void add(const PartTally& other);
 };
 
-// What some blocks of a launch did. The costly things are followed in a few of them only: the traced blocks.
+// What some blocks of a launch did. Accesses are seen in the watched blocks, and the costliest things in the traced
+// ones.
 struct Tally {
   explicit Tally(const Listing& listing) : executions(listing.entries.size()), sites(listing.sites.size()) {}
 
   std::vector<emulator::Executions> executions;
+  std::uint64_t watched_blocks = 0;
   std::vector<SiteTally> sites;
   std::array<PartTally, 16> parts{};  // of the grid
-  std::unordered_map<std::uint64_t, AtomicLine> atomic_lines;
+  std::unordered_map<std::uint64_t, AtomicPlace> atomic_places;
 
   std::uint64_t traced_blocks = 0;
   ReuseTimes reuse;
@@ -67,10 +76,14 @@ struct Tally {
   std::vector<Race> races;
 
   std::uint64_t blocks() const;
+
+  // How many executions each watched one stands for.
+  double scale_of(const Listing& listing, std::uint32_t site) const;
+
   void add(const Tally& other);
 
-  // A line that is contended shows up early, so once there are many, later ones are passed over.
-  void add_atomics(std::uint64_t line, const AtomicLine& atomics);
+  // A place that is contended shows up early, so once there are many, this gives no more.
+  AtomicPlace* atomic_place(std::uint64_t number, emulator::InstructionId instruction, std::uint64_t block);
 };
 
 }  // namespace warpgauge::counts

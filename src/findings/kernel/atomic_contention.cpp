@@ -11,21 +11,22 @@ std::optional<Advice> in_global_memory(const Subject& subject) {
   const Counts& counts = subject.profile().counts;
   const double writers = std::min(static_cast<double>(subject.group.shape.grid.volume()),
                                   static_cast<double>(subject.occupancy().blocks_per_sm) * subject.gpu.multiprocessors);
-  if (hot.requests <= writers && hot.address_passes <= 2 * hot.requests) return std::nullopt;
+  const double requests = std::min(writers, hot.requests);
+  const double passes = std::min(
+      hot.passes,
+      requests * (hot.float_passes == hot.passes ? 1 : std::min<double>(hot.passes / hot.requests, sectors_per_line)));
+  if (!(hot.passes > 2 * passes)) return std::nullopt;
 
   Variant mended = subject.variant();
-  const double requests = std::min(writers, hot.requests), kept = requests / hot.requests;
-  constexpr double sectors_per_line = cache_line_bytes / sector_bytes;
-  const double passes = std::min(hot.passes * kept, requests * sectors_per_line);
-  mended.profile.atomic_hot_spot = {hot.location, requests, passes, requests};
-  mended.profile.counts.global_atomic_lines *= kept;
+  mended.profile.atomic_hot_spot = {hot.location, requests, passes, std::min(hot.float_passes, requests)};
   mended.profile.counts.global_atomic_passes *= passes / hot.passes;
   mended.profile.counts.shared_atomic_passes += counts.global_atomic_requests;
-  return Advice{hot.location,
-                fmt::format("Its atomics queue for the same addresses: one 128-byte line takes {} updates in turn.",
-                            format_count(static_cast<std::uint64_t>(hot.passes))),
-                "Combine the updates in registers or shared memory first, and let each block add its totals once.",
-                subject.saving(mended)};
+  return Advice{
+      hot.location,
+      fmt::format("Its atomics queue for the same addresses: {} updates in one place must go one after another.",
+                  format_count(static_cast<std::uint64_t>(hot.passes))),
+      "Combine the updates in registers or shared memory first, and let each block add its totals once.",
+      subject.saving(mended)};
 }
 
 std::optional<Advice> in_shared_memory(const Subject& subject) {

@@ -7,9 +7,10 @@ namespace warpgauge::advice {
 void scale_warp_work(Counts& counts, double factor) {
   for (const auto field : {&Counts::warp_instructions, &Counts::fp32_instructions, &Counts::fp64_instructions,
                            &Counts::integer_instructions, &Counts::multiply_instructions, &Counts::special_instructions,
-                           &Counts::convert64_instructions, &Counts::memory_instructions, &Counts::load_requests,
-                           &Counts::store_requests, &Counts::shared_passes, &Counts::chain_steps,
-                           &Counts::chain_shared_waits, &Counts::chain_global_waits, &Counts::barriers}) {
+                           &Counts::convert64_instructions, &Counts::memory_instructions, &Counts::movable_instructions,
+                           &Counts::load_requests, &Counts::store_requests, &Counts::load_passes, &Counts::store_passes,
+                           &Counts::shared_passes, &Counts::chain_steps, &Counts::chain_shared_waits,
+                           &Counts::chain_global_waits, &Counts::barriers}) {
     counts.*field *= factor;
   }
 }

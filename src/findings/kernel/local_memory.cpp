@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "findings/kernel/rules.hpp"
-#include "model/traffic.hpp"
+#include "model/local_frames.hpp"
 
 namespace warpgauge::advice {
 namespace {

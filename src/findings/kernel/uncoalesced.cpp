@@ -15,40 +15,55 @@ struct Direction {
   double Counts::* sectors;
   double Counts::* needed;
   double Counts::* lines;
+  double Counts::* passes;
 
   double excess(const Counts& counts) const {
     return counts.*sectors > scattered_ratio * counts.*needed ? counts.*sectors - counts.*needed : 0;
   }
 };
 
-constexpr Direction loads{false, &Counts::load_requests, &Counts::load_sectors, &Counts::needed_load_sectors,
-                          &Counts::load_lines};
-constexpr Direction stores{true, &Counts::store_requests, &Counts::store_sectors, &Counts::needed_store_sectors,
-                           &Counts::store_lines};
+constexpr Direction loads{false,
+                          &Counts::load_requests,
+                          &Counts::load_sectors,
+                          &Counts::needed_load_sectors,
+                          &Counts::load_lines,
+                          &Counts::load_passes};
+constexpr Direction stores{true,
+                           &Counts::store_requests,
+                           &Counts::store_sectors,
+                           &Counts::needed_store_sectors,
+                           &Counts::store_lines,
+                           &Counts::store_passes};
 
 // Adjacent accesses move no more bytes than they use, and leave nothing of a sector to come back for.
 void coalesce(KernelProfile& profile, const Direction& direction) {
-  constexpr double sectors_per_line = cache_line_bytes / sector_bytes;
   Counts& counts = profile.counts;
   const double before = counts.*direction.sectors;
   for (const LineCounts& line : profile.lines) {
     if (direction.excess(line.counts) == 0) continue;
     counts.*direction.sectors -= direction.excess(line.counts);
-    counts.*direction.lines -=
-        line.counts.*direction.lines -
-        std::max(line.counts.*direction.requests, line.counts.*direction.needed / sectors_per_line);
-    if (direction.writes) counts.partial_store_sectors -= line.counts.partial_store_sectors;
+    const double lines = std::max(line.counts.*direction.requests, line.counts.*direction.needed / sectors_per_line);
+    counts.*direction.lines += lines - line.counts.*direction.lines;
+    counts.*direction.passes += lines - line.counts.*direction.passes;
+    if (!direction.writes) continue;
+    counts.partial_store_sectors -= line.counts.partial_store_sectors;
+    counts.merged_store_sectors -= line.counts.merged_store_sectors;
   }
   if (counts.*direction.sectors == before) return;
 
   double fetched = 0;
   for (const ArrayUse& array : profile.arrays) fetched += array.written == direction.writes ? array.block_bytes : 0;
   const double kept = std::min(1.0, sector_bytes * counts.*direction.sectors / fetched);
+  double before_bytes = 0, after_bytes = 0;
   for (ArrayUse& array : profile.arrays) {
-    if (array.written != direction.writes) continue;
-    array.block_bytes *= kept;
-    array.bytes = std::min(array.bytes, array.block_bytes);
+    before_bytes += array.bytes;
+    if (array.written == direction.writes) {
+      array.block_bytes *= kept;
+      array.bytes = array.burst_bytes = std::min(array.bytes, array.block_bytes);
+    }
+    after_bytes += array.bytes;
   }
+  profile.footprint_bytes *= after_bytes / before_bytes;
   if (!direction.writes) profile.reuse = {};
 }
 

@@ -1,0 +1,1 @@
+warpgauge_test(kernel_findings counts_rig warpgauge_findings)

@@ -49,6 +49,16 @@ TEST(Builds, AStaticRuntimeBehindAnotherProgramStopsWithTheWayOut) {
   EXPECT_THAT(run.errors, HasSubstr("-cudart=shared"));
 }
 
+TEST(Builds, PyTorchIsToldAtItsFirstCall) {
+  const TemporaryFolder folder;
+  write_file(folder / "empty.cpp", "");
+  run_or_throw({"c++", "-shared", "-Wl,-soname,libc10_cuda.so", folder / "empty.cpp", "-o", folder / "torch.so"});
+  const Emulated run = emulate({"--", "sh", "-c", R"(LD_PRELOAD="$LD_PRELOAD:$0" exec "$1" variables)",
+                                folder / "torch.so", build_path("test-bin/standin_scenarios")});
+  EXPECT_EQ(run.exit.code, 2);
+  EXPECT_THAT(run.errors, HasSubstr("PyTorch needs the NVIDIA driver"));
+}
+
 // Libraries look many names up first, and give up in silence if one is missing.
 TEST(Builds, TheDriverHasTheNamesThatLibrariesLookUp) {
   void* driver = dlopen(build_path("lib/warpgauge/standin/libcuda.so.1").c_str(), RTLD_NOW);

@@ -1,6 +1,5 @@
 #include "standin/device/call.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -65,8 +64,7 @@ void attach() {
   if (attached) return;
   attached = true;
   probe::send(events::Attach{cuda_version, 0});
-  // PyTorch would get far with the runtime alone before it asked for the driver.
-  if (dlopen("libc10_cuda.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr) stop_for_driver("PyTorch");
+  stop_if_pytorch();
   device();
   attached_process = getpid();
   probe::before_exit(finish);

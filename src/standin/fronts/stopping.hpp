@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dlfcn.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -31,6 +32,11 @@ inline void tell(events::Note::Effect effect, const std::string& sentence) {
   tell(events::Note::Effect::fatal,
        who + " needs the NVIDIA driver, and so a GPU: the emulator stands in only for libcudart and cuBLAS." + advice);
   end_process(stopped_status);
+}
+
+// PyTorch would get far with the runtime alone, or with its own copy of it, before anything had its name.
+inline void stop_if_pytorch() {
+  if (dlopen("libc10_cuda.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr) stop_for_driver("PyTorch");
 }
 
 }  // namespace warpgauge::standin

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "emulator/instructions/families.hpp"
@@ -42,6 +43,42 @@ void update_atomically(const Op& op, Banks banks, Context& context) {
     }
   }
   copy_lanes(banks.at<Stored<T>>(op.slots[0]), before.data());
+}
+
+// Slots, two for each value: the old, the new, and the one expected; then the shape and the site. The write is one
+// instruction, so a load that takes no lock still sees all of it or none.
+template <bool compares>
+void swap_128_bits(const Op& op, Banks banks, Context& context) {
+  using Whole = u64 __attribute__((vector_size(2 * sizeof(u64))));
+  static std::mutex mutex;
+  const Slot* slots = context.all_slots(op);
+  const LanePointers pointers =
+      locate(context, op, AccessKind::atomic, *banks.at<AddressShape>(slots[6]), banks.at<Site>(slots[7]));
+  const std::scoped_lock lock(mutex);
+  for_each_lane(context.lanes, [&](u32 lane) {
+    const auto half = [&](u32 slot) -> u64& { return banks.at<u64>(slots[slot])[lane]; };
+    volatile Whole* cell = reinterpret_cast<Whole*>(pointers[lane]);
+    const Whole old = *cell;
+    if (!compares || (old[0] == half(4) && old[1] == half(5))) *cell = Whole{half(2), half(3)};
+    half(0) = old[0];
+    half(1) = old[1];
+  });
+}
+
+void lower_wide_swap(Builder& builder) {
+  const bool compares = builder.has("cas");
+  std::vector<Value> inputs;
+  for (const std::size_t index : {compares ? 3 : 2, 2}) {
+    for (const Operand& half : builder.parts(builder.operand(index))) inputs.push_back(builder.read(half, Type::b64));
+  }
+  if (inputs.size() != 4 || !(compares || builder.has("exch"))) throw Error("it has no such form");
+  const Pointer pointer = builder.pointer(builder.operand(1), builder.instruction().space);
+  Step step = access_step(builder, compares ? cold<swap_128_bits<true>> : cold<swap_128_bits<false>>, pointer,
+                          size_of(Type::b128), inputs);
+  step.outputs = {builder.fresh(Width::wide), builder.fresh(Width::wide)};
+  builder.add(step);
+  watch_for_spinning(builder, pointer.base, step.outputs[0]);
+  builder.write_each(builder.operand(0), step.outputs, Type::b64);
 }
 
 float flushed(float value) {
@@ -138,6 +175,7 @@ const AtomicRow& find_atomic(const Builder& builder) {
 void lower_atomic(Builder& builder) {
   builder.allow_only(
       "relaxed.acquire.release.acq_rel.cta.cluster.gpu.sys.noftz.add.inc.dec.min.max.and.or.xor.exch.cas");
+  if (builder.type() == Type::b128) return lower_wide_swap(builder);
   const Handlers handlers = find_atomic(builder).handlers;
   const Type type = builder.type();
   const std::size_t address = builder.instruction().opcode == Opcode::atom ? 1 : 0;

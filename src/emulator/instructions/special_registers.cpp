@@ -41,20 +41,10 @@ u64 always(Where /*at*/, u32 /*axis*/) {
   return value;
 }
 
-u64 grid_size(Where at, u32 axis) { return along(at.launch.shape.grid, axis); }
-u64 block_index(Where at, u32 axis) { return along(at.block->info.index, axis); }
-
-// Every cluster is one block.
 constexpr auto special_registers = std::to_array<SpecialRegister>({
     {"%ntid", Level::launch, [](Where at, u32 axis) -> u64 { return along(at.launch.shape.block, axis); }},
-    {"%nctaid", Level::launch, grid_size},
-    {"%ctaid", Level::block, block_index},
-    {"%nclusterid", Level::launch, grid_size},
-    {"%clusterid", Level::block, block_index},
-    {"%cluster_ctaid", Level::launch, always<0>},
-    {"%cluster_nctaid", Level::launch, always<1>},
-    {"%cluster_ctarank", Level::launch, always<0>},
-    {"%cluster_nctarank", Level::launch, always<1>},
+    {"%nctaid", Level::launch, [](Where at, u32 axis) -> u64 { return along(at.launch.shape.grid, axis); }},
+    {"%ctaid", Level::block, [](Where at, u32 axis) -> u64 { return along(at.block->info.index, axis); }},
     {"%warpid", Level::thread, [](Where at, u32) -> u64 { return at.warp->index; }},
     {"%nwarpid", Level::launch, always<64>},
     {"%smid", Level::block,

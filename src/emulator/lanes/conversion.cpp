@@ -53,10 +53,10 @@ void add_conversion_rows(Rows& rows) {
   add_real_conversions<double>(rows, "f64");
   rows.add("cvt.f64.f32", [](float a) { return double{a}; });
   rows.add("cvt.f32.f64", [](double a) { return static_cast<float>(a); });
-  rows.each<common, float, double>("rni", []<class T>(T a) { return canonical(std::rint(a)); });
-  rows.each<common, float, double>("rzi", []<class T>(T a) { return canonical(std::trunc(a)); });
-  rows.each<common, float, double>("rmi", []<class T>(T a) { return canonical(std::floor(a)); });
-  rows.each<common, float, double>("rpi", []<class T>(T a) { return canonical(std::ceil(a)); });
+  rows.each<common, float, double>("rni", []<class T>(T a) { return unless_nan(a, std::rint(a)); });
+  rows.each<common, float, double>("rzi", []<class T>(T a) { return unless_nan(a, std::trunc(a)); });
+  rows.each<common, float, double>("rmi", []<class T>(T a) { return unless_nan(a, std::floor(a)); });
+  rows.each<common, float, double>("rpi", []<class T>(T a) { return unless_nan(a, std::ceil(a)); });
 }
 
 }  // namespace warpgauge::emulator

@@ -15,12 +15,6 @@ T on_bits(T a, T b, Function function) {
   return std::bit_cast<T>(function(std::bit_cast<BitsOf<T>>(a), std::bit_cast<BitsOf<T>>(b)));
 }
 
-// Changing a sign is an addition on the GPU, so it leaves a NaN's alone and makes it quiet.
-template <class T>
-T unless_nan(T a, T otherwise) {
-  return a != a ? canonical(a + a) : otherwise;
-}
-
 // A NaN loses to a number, and -0 is less than +0.
 template <class T>
 T minimum(T a, T b) {

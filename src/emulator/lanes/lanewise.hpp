@@ -146,4 +146,10 @@ T clamp_to(Wider value) {
 inline float canonical(float value) { return value != value ? std::bit_cast<float>(0x7FFFFFFF) : value; }
 inline double canonical(double value) { return value; }
 
+// Even abs and neg leave a NaN's sign alone and make it quiet.
+template <class T>
+T unless_nan(T a, T otherwise) {
+  return a != a ? canonical(a + a) : otherwise;
+}
+
 }  // namespace warpgauge::emulator

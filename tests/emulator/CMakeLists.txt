@@ -1,0 +1,1 @@
+warpgauge_test(emulator warpgauge_emulator cuda_headers)

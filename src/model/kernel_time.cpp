@@ -17,7 +17,8 @@ constexpr double issue_efficiency = 0.9, fp32_efficiency = 0.8;
 // Powers for `overlapped`. Units work side by side, and warps hide each other's arithmetic well. They hide waits for
 // memory less well, since a busy memory answers later, and later still if it turns between reading and writing.
 // The warps of one block tend to wait together, so the hiding grows with the number of blocks.
-constexpr double units_power = 3.5, arithmetic_power = 4;
+// Requests for DRAM queue in L1 behind all its other work.
+constexpr double units_power = 3.5, queue_power = 2, arithmetic_power = 4;
 constexpr double memory_power = 2.5, mixed_memory_power = 1.7, power_per_doubling = 0.28;
 
 Prediction busy_with(const Demand& demand, double on_multiprocessor, double on_card) {
@@ -44,7 +45,8 @@ Seconds wave_seconds(const Machine& machine, const Demand& demand, double blocks
       std::max({busy[Resource::fp64], busy[Resource::integer], busy[Resource::special], busy[Resource::tensor]});
   const Seconds issue = std::max(busy[Resource::issue] / issue_efficiency, busy[Resource::fp32] / fp32_efficiency);
   const Seconds memory = std::max({busy[Resource::dram], busy[Resource::l2], busy[Resource::atomics]});
-  const Seconds throughput = overlapped({issue, pipe, busy[Resource::l1], memory}, units_power);
+  const Seconds data = std::max(overlapped({busy[Resource::l1], busy[Resource::dram]}, queue_power), memory);
+  const Seconds throughput = overlapped({issue, pipe, data}, units_power);
 
   const Seconds waiting = demand.waiting + turnaround, lifetime = demand.computing + waiting;
   const double waiting_power =

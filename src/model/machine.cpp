@@ -31,6 +31,16 @@ void set_caches(Machine& machine, const Gpu& gpu) {
   machine.l2_stream_bytes = halved ? 0.75 * l2_bytes : l2_bytes;
 }
 
+// L2's rates are given in this time. On the A100 and on Hopper they grow with its slices, and so with its size;
+// elsewhere they are taken to keep pace with the multiprocessors.
+Seconds l2_cycle(const Gpu& gpu) {
+  constexpr double bytes_per_multiprocessor = 50.0 * (1 << 20) / 132;  // on the H100
+  const int capability = gpu.architecture.compute_capability;
+  const bool by_size = (capability == 80 || capability == 90) && gpu.l2_bytes > 0;
+  return 1 / gpu.clock_hz /
+         (by_size ? static_cast<double>(gpu.l2_bytes) / bytes_per_multiprocessor : gpu.multiprocessors);
+}
+
 void set_pipes(Machine& machine, const Gpu& gpu) {
   const Architecture& limits = gpu.architecture;
   const auto warps = [&](double lanes, double share_of_fp32) {
@@ -59,7 +69,7 @@ Machine machine_of(const Gpu& gpu) {
   }
   Machine machine{static_cast<double>(gpu.multiprocessors), 1 / gpu.clock_hz};
   set_pipes(machine, gpu);
-  const Seconds cycle = machine.cycle, card_cycle = cycle / machine.multiprocessors;
+  const Seconds cycle = machine.cycle, card_cycle = l2_cycle(gpu);
   set_caches(machine, gpu);
   machine.dram_rate = 0.96 * gpu.bandwidth;
   machine.port_read_rate = 64 / cycle;

@@ -51,13 +51,15 @@ void add_global_traffic(Traffic& traffic, const Machine& machine, const Residenc
          dram_sectors = cold * late_reuse(profile.reuse, warps_on_card(residency), machine.l2_stream_bytes);
   traffic.dram_read_bytes = sector_bytes * dram_sectors;
   for (const ArrayUse& array : profile.arrays) {
-    // What blocks use from afar is gone each time that one comes back for it.
-    const double far = missed_at_random(std::min(array.reach_bytes, array.bytes), machine.l2_bytes);
-    const double from_afar = far * array.block_bytes * penalty.at(array.written ? 1 : 0), near = (1 - far) * cold;
+    // What blocks pick out or come back to from afar is gone each time.
+    const double scatter = penalty.at(array.written ? 1 : 0);
+    const bool streamed = scatter == 1 && array.block_bytes < 2 * array.bytes;
+    const double far = streamed ? 0 : missed_at_random(std::min(array.reach_bytes, array.bytes), machine.l2_bytes);
+    const double from_afar = far * array.block_bytes * scatter, near = (1 - far) * cold;
     if (array.written) {
       written += array.bytes;
       traffic.dram_write_bytes += near * array.burst_bytes + from_afar;
-      traffic.dram_read_bytes += penalty[1] > 1 ? from_afar : 0;
+      traffic.dram_read_bytes += scatter > 1 ? from_afar : 0;
     } else {
       read += array.bytes;
       l1_fill += bytes_into_l1(array, residency);
@@ -79,23 +81,23 @@ void add_global_traffic(Traffic& traffic, const Machine& machine, const Residenc
   traffic.l2_partial_writes = counts.partial_store_sectors;
 }
 
-// Loads hit as far as the resident threads' frames fit in a cache, beside the global data that passes through it
-// meanwhile. Some frames are swept and some are picked from at random. Every store goes through to L2.
+// Loads hit as far as the resident threads' frames fit in a cache, and global data that streams through does not push
+// them out. Every store goes through to L2.
 void add_local_traffic(Traffic& traffic, const Machine& machine, const Residency& residency, const Counts& counts) {
-  const auto missed = [](double bytes, double capacity) {
-    return (evicted(bytes, capacity) + missed_at_random(bytes, capacity)) / 2;
-  };
   const double passing =
       ratio(traffic.l2_read_sectors, std::max(counts.local_load_sectors, counts.local_store_sectors));
-  const double warp_bytes = residency.local_bytes * warp_size * (1 + passing);
-  traffic.local_miss_share = missed(warp_bytes * residency.warps_per_sm(), residency.cache_bytes);
+  const auto missed = [&](double warps, double capacity, double swept_capacity) {
+    const double bytes = warps * warp_size * residency.local_bytes;
+    return std::max(missed_at_random(bytes, capacity), passing * evicted(bytes * (1 + passing), swept_capacity));
+  };
+  traffic.local_miss_share = missed(residency.warps_per_sm(), residency.cache_bytes, residency.cache_bytes);
   const double misses = traffic.local_miss_share * counts.local_load_sectors;
   traffic.l2_read_sectors += misses;
   traffic.l2_read_lines += traffic.local_miss_share * counts.local_load_lines;
   traffic.l2_write_sectors += counts.local_store_sectors;
   traffic.l2_write_lines += counts.local_store_lines;
   traffic.l2_partial_writes += counts.partial_local_sectors;
-  const double beyond_l2 = missed_at_random(warp_bytes * warps_on_card(residency), machine.l2_bytes);
+  const double beyond_l2 = missed(warps_on_card(residency), machine.l2_stream_bytes, machine.l2_bytes);
   traffic.dram_read_bytes += sector_bytes * beyond_l2 * misses;
   traffic.dram_write_bytes += sector_bytes * beyond_l2 * counts.local_store_sectors;
 }

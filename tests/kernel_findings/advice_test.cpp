@@ -129,7 +129,7 @@ TEST(Advice, SlowMath) {
   const Case large({"sine", full, 1'000'000}, {24, 0, 32});
   EXPECT_THAT(large.ids(), ElementsAre("slow-math"));
   EXPECT_THAT(large.finding("slow-math").evidence, HasSubstr("large arguments"));
-  expect_cause("slow-math", Case({"sine", full, 1}), Case({"quick_sine", full, 1}));
+  expect_cause("slow-math", Case({"remainders", full, 9}), Case({"float_literal", full}));
 }
 
 TEST(Advice, SmallGrid) {

@@ -5,27 +5,30 @@
 namespace warpgauge::advice {
 namespace {
 
-// Blocks that first combine their updates in shared memory reach the contended line once each.
+// Blocks that first combine their updates in shared memory reach each line of the hot spot once.
 std::optional<Advice> in_global_memory(const Subject& subject) {
+  constexpr double hot_spot_lines = 4, spots_in_shared_memory = 96;
   const AtomicHotSpot& hot = subject.profile().atomic_hot_spot;
-  const Counts& counts = subject.profile().counts;
   const double writers = std::min(static_cast<double>(subject.group.shape.grid.volume()),
                                   static_cast<double>(subject.occupancy().blocks_per_sm) * subject.gpu.multiprocessors);
-  const double requests = std::min(writers, hot.requests);
-  const double passes = std::min(
-      hot.passes,
-      requests * (hot.float_passes == hot.passes ? 1 : std::min<double>(hot.passes / hot.requests, sectors_per_line)));
-  if (!(hot.passes > 2 * passes)) return std::nullopt;
+  const bool combined = hot.requests <= 1.5 * hot_spot_lines * writers &&
+                        hot.passes <= sectors_per_line * hot.requests && hot.float_passes <= 1.5 * writers;
+  if (combined) return std::nullopt;
 
   Variant mended = subject.variant();
-  mended.profile.atomic_hot_spot = {hot.location, requests, passes, std::min(hot.float_passes, requests)};
-  mended.profile.counts.global_atomic_passes *= passes / hot.passes;
-  mended.profile.counts.shared_atomic_passes += counts.global_atomic_requests;
+  Counts& counts = mended.profile.counts;
+  const double requests = std::min(writers, hot.requests);
+  const double sectors =
+      hot.float_passes == hot.passes ? 1 : std::min<double>(hot.passes / hot.requests, sectors_per_line);
+  mended.profile.atomic_hot_spot = {hot.location, requests, requests * sectors, std::min(hot.float_passes, requests)};
+  if (counts.global_atomic_passes <= spots_in_shared_memory * hot.passes)
+    counts.global_atomic_passes *= requests * sectors / hot.passes;
+  counts.shared_atomic_passes += counts.global_atomic_requests;
   return Advice{
       hot.location,
       fmt::format("Its atomics queue for the same addresses: {} updates in one place must go one after another.",
                   format_count(static_cast<std::uint64_t>(hot.passes))),
-      "Combine the updates in registers or shared memory first, and let each block add its totals once.",
+      "Let each block combine many updates in registers or shared memory, and add its totals once.",
       subject.saving(mended)};
 }
 

@@ -14,10 +14,14 @@ struct Remedy {
   KernelResources& resources;
   std::string cause, fix;
 
+  std::uint64_t most_blocks() const {
+    return std::clamp<std::uint64_t>(limits.max_warps_per_sm / shape.warps_per_block(), 1,
+                                     std::max(limits.max_blocks_per_sm, 1U));
+  }
+
   void use_less_shared_memory() {
-    const std::uint64_t blocks =
-        std::clamp<std::uint64_t>(limits.max_warps_per_sm / shape.warps_per_block(), 1, limits.max_blocks_per_sm);
-    const auto allowed = static_cast<std::uint32_t>(limits.shared_bytes_per_sm / blocks - limits.reserved_shared_bytes);
+    const auto allowed =
+        static_cast<std::uint32_t>(limits.shared_bytes_per_sm / most_blocks() - limits.reserved_shared_bytes);
     cause = fmt::format("{} of shared memory a block",
                         format_bytes(static_cast<double>(resources.static_shared_bytes) + shape.dynamic_shared_bytes));
     fix = fmt::format("Keep shared memory under {} a block, or give each block more threads.", format_bytes(allowed));
@@ -25,15 +29,16 @@ struct Remedy {
     shape.dynamic_shared_bytes = 0;
   }
 
-  // Asking for more than twice the warps would only turn the registers into spills.
   void use_fewer_registers(const Occupancy& occupancy) {
-    const std::uint32_t blocks = 2 * occupancy.blocks_per_sm;
-    cause = fmt::format("{} registers a thread", resources.registers);
-    fix = fmt::format("Keep fewer values alive in each thread, or try __launch_bounds__({}, {}).", shape.block.volume(),
-                      blocks);
+    constexpr std::uint64_t most_growth = 4, register_step = 8;
+    const std::uint64_t blocks = std::min(most_growth * occupancy.blocks_per_sm, most_blocks());
     const std::uint64_t threads = blocks * shape.warps_per_block() * warp_size;
-    constexpr std::uint32_t step = 8;
-    resources.registers = static_cast<std::uint32_t>(limits.registers_per_sm / threads / step * step);
+    cause = fmt::format("{} registers a thread", resources.registers);
+    resources.registers = static_cast<std::uint32_t>(limits.registers_per_sm / threads / register_step * register_step);
+    fix = fmt::format(
+        "Keep fewer values alive in each thread: {} registers would let {} blocks fit. "
+        "Forcing that with __launch_bounds__ helps only if little spills.",
+        resources.registers, blocks);
   }
 };
 

@@ -9,7 +9,7 @@ struct Wording {
   MathKind kind;
   const char* what;
   const char* fix;
-  bool costs_accuracy = false;
+  double least_share = 0;  // of the time that must be saved, where the fix gives up accuracy
 };
 
 constexpr std::array wordings = {
@@ -20,13 +20,10 @@ constexpr std::array wordings = {
     Wording{MathKind::integer_division, "Integer division or remainder by a variable",
             "Make the divisor a constant or a power of two, or carry the quotient along instead of dividing."},
     Wording{MathKind::division, "Exact division or square root",
-            "Multiply by a reciprocal worked out once, or use __fdividef and rsqrtf if 2 ulp of error will do.", true},
+            "Multiply by a reciprocal worked out once, or use __fdividef and rsqrtf if 2 ulp of error will do.", 0.3},
     Wording{MathKind::accurate_function, "Fully accurate exp, log, sin or cos",
-            "Use __expf, __logf, __sinf and __cosf, or --use_fast_math, if their larger error will do.", true},
+            "Use __expf, __logf, __sinf and __cosf, or --use_fast_math, if their larger error will do.", 0.6},
 };
-
-// Giving up accuracy is worth suggesting only for this much of the kernel's time.
-constexpr double worth_accuracy = 1.0 / 3;
 
 const CostlyMath* find(const KernelProfile& profile, MathKind kind) {
   const auto found = std::ranges::find(profile.costly_math, kind, &CostlyMath::kind);
@@ -43,7 +40,7 @@ std::optional<Advice> slow_math(const Subject& subject) {
     Variant mended = subject.variant();
     mended.profile.counts.add(math->excess, -1);
     const Seconds saves = subject.saving(mended);
-    if (wording.costs_accuracy && saves < worth_accuracy * subject.group.total_seconds()) continue;
+    if (saves < wording.least_share * subject.group.total_seconds()) continue;
     if (best && best->saves >= saves) continue;
     const double share = math->excess.warp_instructions / subject.profile().counts.warp_instructions;
     best = Advice{math->location, fmt::format("{} takes {} of its instructions.", wording.what, format_percent(share)),

@@ -72,7 +72,8 @@ void add_run(CLI::App& app, Invocation& invocation) {
   command.add_option("--nvcc-flags", options->nvcc_flags, "Added when building, as in \"-DN=4 -lm\"")
       ->type_name("FLAGS")
       ->allow_extra_args(false);
-  command.add_flag("!--no-counts", request.counts, "On a GPU, never pause a launch to count what it does");
+  command.add_flag_callback(
+      "--no-counts", [&request] { request.counts = false; }, "On a GPU, never pause a launch to count what it does");
 
   const char* emulator = "The emulator, which runs when there is no GPU";
   command.add_flag("--emulate", request.emulate, "Use it even if there is one")->group(emulator);

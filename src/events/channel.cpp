@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -32,19 +33,21 @@ bool try_again() { return errno == EINTR || errno == EAGAIN; }
 
 Channel::~Channel() { close(socket_); }
 
+// An answer mostly comes within microseconds, sooner than a sleeping process wakes, so this spins first.
 bool Channel::ready_for(short event) const {
   using std::chrono::milliseconds;
-  const auto left = deadline ? ceil<milliseconds>(*deadline - std::chrono::steady_clock::now()).count() : -1;
   pollfd waiting{socket_, event, 0};
-  return socket_ >= 0 && (!deadline || left > 0) && poll(&waiting, 1, static_cast<int>(left)) != 0;
+  const auto spin_until = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  while (poll(&waiting, 1, 0) == 0 && std::chrono::steady_clock::now() < spin_until) sched_yield();
+  const auto left = deadline ? ceil<milliseconds>(*deadline - std::chrono::steady_clock::now()).count() : -1;
+  return (!deadline || left > 0) && poll(&waiting, 1, static_cast<int>(left)) != 0;
 }
 
 bool Channel::write(const void* bytes, std::size_t size) {
   for (std::size_t done = 0; done < size;) {
-    if (!ready_for(POLLOUT)) return false;
     const ssize_t sent =
         ::send(socket_, static_cast<const char*>(bytes) + done, size - done, MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent < 0 && !try_again()) return false;
+    if (sent < 0 && !(try_again() && ready_for(POLLOUT))) return false;
     if (sent > 0) done += sent;
   }
   return true;
@@ -52,9 +55,8 @@ bool Channel::write(const void* bytes, std::size_t size) {
 
 bool Channel::read(void* bytes, std::size_t size) {
   for (std::size_t done = 0; done < size;) {
-    if (!ready_for(POLLIN)) return false;
     const ssize_t got = recv(socket_, static_cast<char*>(bytes) + done, size - done, MSG_DONTWAIT);
-    if (got == 0 || (got < 0 && !try_again())) return false;
+    if (got == 0 || (got < 0 && !(try_again() && ready_for(POLLIN)))) return false;
     if (got > 0) done += got;
   }
   return true;

@@ -1,3 +1,2 @@
 warpgauge_library(launch warpgauge_record warpgauge_toolchain warpgauge_events)
-target_link_libraries(warpgauge_launch PRIVATE cuda_headers)
 set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS WARPGAUGE_VERSION="${PROJECT_VERSION}")

@@ -11,7 +11,6 @@ struct LocalGpus {
   std::string problem;            // why a driver that is installed offers no card
 };
 
-// Asks the driver in a child process, so that ours does not hold it open and shorten the program's start-up.
 LocalGpus find_local_gpus();
 
 }  // namespace warpgauge

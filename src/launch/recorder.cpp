@@ -19,11 +19,11 @@ using events::CallKind;
 
 namespace {
 
-// Time in a call that nothing earlier in the list of phases claims.
+// For the time in a call that nothing else claims.
 Phase phase_of(CallKind kind) {
   switch (kind) {
     case CallKind::launch: return Phase::launches;
-    case CallKind::copy:
+    case CallKind::copy: return Phase::copies;
     case CallKind::wait: return Phase::waiting;
     case CallKind::allocate_device:
     case CallKind::allocate_pinned:
@@ -166,7 +166,7 @@ class Recorder::State {
     const Site* site = site_of(process, call.site);
     RangeNode* range = Ranges::current(process, call.thread);
     Issuer* issuer = issues_work(call.kind) ? &process.add_issuer(call.correlation) : nullptr;
-    if (issuer != nullptr) *issuer = {call.end, name, site, range, call.address, call.kernel != 0};
+    if (issuer != nullptr) *issuer = {call.start, call.end, name, site, range, call.address, call.kernel != 0};
     if (call.kernel != 0) {
       process.last_kernel = name_of(process, call.kernel);
       if (site != nullptr) analysis_.kernels.add_site(process.last_kernel, site);

@@ -74,15 +74,18 @@ std::string spread_of(const Kernel& kernel) {
   return fmt::format("{} ±{:.0f}%", format_time(later.mean), 100 * later.deviation() / later.mean);
 }
 
+std::string waves_of(const Occupancy& occupancy) {
+  if (occupancy.waves < 0.01) return "under 0.01 waves";
+  return fmt::format("{:.{}f} waves", occupancy.waves, occupancy.waves < 10 ? 2 : 0);
+}
+
 std::string shape_of(const Kernel& kernel) {
   const LaunchGroup& group = kernel.groups.front();
   const std::string others =
       kernel.groups.size() > 1 ? fmt::format(" (and {})", count_of(kernel.groups.size() - 1, "other shape")) : "";
-  std::vector<std::string> facts = {
-      fmt::format("{} x {} threads{}", count_of(group.shape.grid.volume(), "block"), format_dim(group.shape.block),
-                  others),
-      fmt::format("{:.{}f} waves", group.occupancy.waves, group.occupancy.waves < 10 ? 2 : 0),
-      count_of(group.resources.registers, "register")};
+  std::vector<std::string> facts = {fmt::format("{} x {} threads{}", count_of(group.shape.grid.volume(), "block"),
+                                                format_dim(group.shape.block), others),
+                                    waves_of(group.occupancy), count_of(group.resources.registers, "register")};
   if (const double shared = group.resources.static_shared_bytes + group.shape.dynamic_shared_bytes; shared > 0) {
     facts.push_back(format_bytes(shared) + " shared");
   }
@@ -109,7 +112,7 @@ void show_kernels(Console& out, const Record& record) {
   out.blank_line();
   for (const Kernel& kernel : first(record.kernels, most_explained)) {
     const std::string said = kernel_verdict(kernel);
-    out.paragraph(short_name(kernel.name, 2 * name_width) + (said.empty() ? "" : ": " + said), 2);
+    out.paragraph(short_name(kernel.name, name_width + 8) + (said.empty() ? "" : ": " + said), 2);
     if (kernel.groups.front().has_shape()) out.paragraph(shape_of(kernel), 4, Style::dim);
   }
 }

@@ -19,7 +19,8 @@ std::vector<std::string> other_phases(const TimeBreakdown& time) {
   constexpr std::size_t most = 4;
   std::vector<std::string> texts;
   for (const Phase phase : phases_by_time(time)) {
-    if (phase == Phase::kernels || time[phase] < time.wall() / 20 || texts.size() == most) continue;
+    const bool minor_overhead = phase == Phase::warpgauge && !texts.empty();
+    if (phase == Phase::kernels || minor_overhead || time[phase] < time.wall() / 20 || texts.size() == most) continue;
     texts.push_back(fmt::format("{} ({})", describe(phase), format_time(time[phase])));
   }
   return texts;
@@ -85,8 +86,11 @@ std::vector<std::string> caveats(const Record& record) {
 
 std::string kernel_verdict(const Kernel& kernel) {
   if (kernel.limit) {
-    return fmt::format("{}{} of {}", kernel.limit->reached ? "at the hardware's limit, " : "",
-                       format_percent(kernel.limit->fraction), kernel.limit->resource);
+    constexpr double saturated = 0.7;
+    const auto& [resource, fraction, reached] = *kernel.limit;
+    const std::string share = fmt::format("{} of {}", format_percent(fraction), resource);
+    if (reached) return "at the hardware's limit, " + share;
+    return fraction < saturated ? share : "held back by using " + share;
   }
   const std::string& reason = kernel.groups.front().why_no_profile;
   return reason.empty() ? "" : "no counts: " + reason;

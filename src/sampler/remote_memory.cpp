@@ -14,8 +14,11 @@ using emulator::Address;
 using emulator::Region;
 using Kind = events::Question::Kind;
 
-// A fetch is mostly latency, and sampled blocks lie far apart, so pieces are small.
-constexpr std::uint64_t piece_bytes = 32 << 10;
+// One page: sampled blocks lie far apart, and each touches little.
+const std::uint64_t piece_bytes = sysconf(_SC_PAGESIZE);
+
+// After the deadline, the emulator is given this long to notice it.
+constexpr std::chrono::milliseconds grace{10};
 
 // Allocations start at multiples of this, so past a miss the rest of such a stretch is missing too.
 constexpr std::uint64_t allocation_alignment = 256;
@@ -24,7 +27,8 @@ RemoteMemory* current = nullptr;
 
 }  // namespace
 
-RemoteMemory::RemoteMemory(events::Channel& channel) : channel_(channel) {
+RemoteMemory::RemoteMemory(events::Channel& channel, std::chrono::steady_clock::time_point deadline)
+    : channel_(channel), last_fetch_(deadline + grace) {
   current = this;
   struct sigaction action{};
   action.sa_sigaction = on_fault;
@@ -84,7 +88,8 @@ bool RemoteMemory::fetch(std::byte* touched) {
     const Region& region = mirror.region;
     std::byte* first = std::max(piece, region.host);
     const std::byte* end = std::min(piece + piece_bytes, region.host + region.size);
-    if (first >= end) return true;
+    if (std::chrono::steady_clock::now() > last_fetch_) overdue_ = true;
+    if (first >= end || overdue_) return true;
     const events::Question question{Kind::memory, 0, address + (first - region.host),
                                     static_cast<std::uint64_t>(end - first)};
     events::Answer answer{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <csignal>
 #include <map>
 
@@ -12,7 +13,7 @@ namespace warpgauge::sampler {
 // and the handler fetches that piece from the tracer. Writes stay here. One at a time, on one thread.
 class RemoteMemory : public emulator::DeviceMemory {
  public:
-  explicit RemoteMemory(events::Channel& channel);
+  RemoteMemory(events::Channel& channel, std::chrono::steady_clock::time_point deadline);
   RemoteMemory(const RemoteMemory&) = delete;
   RemoteMemory& operator=(const RemoteMemory&) = delete;
   ~RemoteMemory() override;
@@ -26,6 +27,9 @@ class RemoteMemory : public emulator::DeviceMemory {
   // Some piece could not be fetched, and read as zeros.
   bool incomplete() const { return incomplete_; }
 
+  // Set once time is up. Pieces then read as zeros, so whatever is running must be cancelled.
+  const std::atomic<bool>& overdue() const { return overdue_; }
+
  private:
   struct Mirror {
     emulator::Region region;
@@ -38,6 +42,8 @@ class RemoteMemory : public emulator::DeviceMemory {
   bool fetch(std::byte* touched);
 
   events::Channel& channel_;
+  std::chrono::steady_clock::time_point last_fetch_;
+  std::atomic<bool> overdue_ = false;
   std::map<emulator::Address, Mirror> mirrors_;
   std::map<std::uint64_t, emulator::Address> missing_;
   bool incomplete_ = false;

@@ -127,17 +127,25 @@ class Session {
 
   KernelReport sample(const SampleRequest& request, const emulator::Program& program, const emulator::Kernel& kernel) {
     const std::vector<std::byte> arguments = fetch_arguments(*kernel.function);
-    RemoteMemory memory(channel_);
+    RemoteMemory memory(channel_, request.deadline);
     add_local_variables(program, memory);
     meet_arguments(arguments, memory);
     LocalHeap heap(memory);
-    const emulator::LaunchOptions options{
-        .cooperative = request.cooperative, .threads = 1, .multiprocessors = request.multiprocessors};
+    const emulator::LaunchOptions options{.cooperative = request.cooperative,
+                                          .threads = 1,
+                                          .multiprocessors = request.multiprocessors,
+                                          .cancel = &memory.overdue()};
     const Seconds budget = std::chrono::duration<double>(request.deadline - std::chrono::steady_clock::now()).count();
     const KernelCounter& counter = counters_.try_emplace(&kernel, kernel).first->second;
     CountedLaunch counted = counter.launch(request.shape, arguments, memory, heap, options, std::max(budget, 0.0));
     if (memory.incomplete()) throw Error("some of its memory could not be read");
-    if (!is_trustworthy(counted.result)) return {.why_no_profile = "it reads memory that the driver does not list"};
+    if (memory.overdue()) {
+      if (!counted.result.cancelled || !counted.profile)
+        throw Error("one block reads more memory than can be fetched in the pause");
+      counted.faults.clear();
+    } else if (!is_trustworthy(counted.result)) {
+      throw Error("it reads memory that the driver does not list");
+    }
     // Other faults may come from the blocks left out, and the GPU reports those that are real.
     std::erase_if(counted.faults, [](const KernelFault& fault) { return fault.id == "launch-failed"; });
     return merged(history_[{&kernel, request.shape}], request.launch, std::move(counted));

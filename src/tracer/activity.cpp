@@ -1,5 +1,7 @@
 #include "tracer/activity.hpp"
 
+#include <sys/mman.h>
+
 #include <mutex>
 #include <set>
 #include <vector>
@@ -20,7 +22,7 @@ constexpr std::array traced_kinds = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                      CUPTI_ACTIVITY_KIND_JIT,
                                      CUPTI_ACTIVITY_KIND_OVERHEAD};
 
-// CUPTI clears each buffer that it takes, inside a launch, so they are small and used again.
+// CUPTI asks for a buffer inside a launch, so some are kept ready, already cleared.
 constexpr std::size_t buffer_bytes = std::size_t{512} << 10;
 
 struct Activity {
@@ -150,11 +152,16 @@ void on_record(const CUpti_Activity& record) {
   }
 }
 
+std::uint8_t* new_buffer() {
+  void* memory = mmap(nullptr, buffer_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  return memory == MAP_FAILED ? nullptr : static_cast<std::uint8_t*>(memory);
+}
+
 void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* max_records) {
   auto& activity = lasting<Activity>();
   const std::lock_guard guard(activity.mutex);
   if (activity.spare_buffers.empty()) {
-    *buffer = static_cast<std::uint8_t*>(std::malloc(buffer_bytes));
+    *buffer = new_buffer();
   } else {
     *buffer = activity.spare_buffers.back();
     activity.spare_buffers.pop_back();
@@ -169,6 +176,7 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
   for (CUpti_Activity* record = nullptr; cupti().cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS;) {
     on_record(*record);
   }
+  std::fill_n(buffer, used, 0);
   std::size_t dropped = 0;
   cupti().cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
   if (dropped != 0) probe::send(events::Note{events::Note::Effect::partial}, "CUPTI dropped some records.");
@@ -183,6 +191,10 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
 }  // namespace
 
 void start_tracing_activity() {
+  lasting<Activity>().spare_buffers = {new_buffer(), new_buffer()};
+  std::uint8_t yes = 1;
+  std::size_t size = sizeof yes;
+  cupti().cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &yes);
   cupti().cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM);
   check(cupti().cuptiActivityRegisterTimestampCallback([] { return static_cast<std::uint64_t>(probe::real_now()); }),
         "give CUPTI a clock");

@@ -1,5 +1,7 @@
 #include "tracer/calls.hpp"
 
+#include <bit>
+
 #include "events/error_names.hpp"
 #include "tracer/activity.hpp"
 #include "tracer/call_table.hpp"
@@ -17,6 +19,7 @@ constexpr CUpti_CallbackId max_callback_id = 2048;
 
 struct Entry : TracedCall {
   std::atomic<events::TextId> id = 0;
+  std::atomic<std::uint64_t> calls = 0;
 
   events::TextId name_id() { return id != 0 ? id.load() : id = probe::intern(name); }
 };
@@ -57,9 +60,9 @@ void send_failure(Entry& entry, bool runtime, int status) {
                               .requested_bytes = open_call.call.bytes});
 }
 
-events::SiteId site_of(const OpenCall& open) {
+events::SiteId site_of(Entry& entry, const OpenCall& open) {
   if (open.call.kernel != 0) return open.milestone ? probe::call_site(true) : 0;
-  return open.call.kind != CallKind::other ? probe::call_site() : 0;
+  return open.call.kind != CallKind::other ? probe::call_site(std::has_single_bit(++entry.calls)) : 0;
 }
 
 void finish_call(Entry& entry, bool runtime, int status) {
@@ -71,7 +74,7 @@ void finish_call(Entry& entry, bool runtime, int status) {
     // It did nothing, but its time was spent.
     if (call.kind != CallKind::wait) call = {call.start, call.end, CallKind::other, call.name};
   }
-  call.site = site_of(open_call);
+  call.site = site_of(entry, open_call);
   probe::send_call(call);
   if (events::blocks(call.kind)) flush_if_idle();
 }

@@ -46,6 +46,7 @@ struct Cupti {
   TRACER_FUNCTION(cuptiActivityGetNumDroppedRecords);
   TRACER_FUNCTION(cuptiActivityRegisterCallbacks);
   TRACER_FUNCTION(cuptiActivityRegisterTimestampCallback);
+  TRACER_FUNCTION(cuptiActivitySetAttribute);
   TRACER_FUNCTION(cuptiEnableAllDomains);
   TRACER_FUNCTION(cuptiEnableCallback);
   TRACER_FUNCTION(cuptiGetCallbackName);

@@ -109,7 +109,7 @@ std::optional<Kind> converse(events::Channel& channel, Informant& informant, std
   for (events::Question question{}; channel.receive(question, bytes);) {
     if (question.kind == Kind::report || question.kind == Kind::refusal) return question.kind;
     const Answer answer = informant.answer(question, bytes);
-    if (!channel.send(answer, bytes)) break;
+    if (Clock::now() > *channel.deadline || !channel.send(answer, bytes)) break;
   }
   return std::nullopt;
 }
@@ -125,7 +125,7 @@ SampleOutcome sample(const Launch& launch, events::TextId kernel, const char* na
   const std::shared_ptr<const Image> image = image_of(launch.function);
   if (image == nullptr) return give_up(SampleOutcome::refused, "its code was not loaded from memory");
   if (image->wrapper != nullptr && probe::in_library(image->wrapper)) {
-    return give_up(SampleOutcome::refused, "it is a library's kernel");
+    return give_up(SampleOutcome::refused, "it is a library's");
   }
 
   auto& connection = lasting<Connection>();

@@ -76,7 +76,8 @@ TEST_P(Tracing, CountsFollowMemoryVariablesAndStructsAndLeaveResultsAlone) {
   constexpr double warps = (1 << 18) / 32.0;
   EXPECT_NEAR(counts.store_sectors, 32 * warps, warps);
   EXPECT_NEAR(counts.fp32_flops, 401 * 32 * warps, 32 * warps);
-  EXPECT_THAT(captured.output, testing::EndsWith(" 91.6755\n"));
+  EXPECT_NEAR(std::stod(captured.output.substr(captured.output.rfind(' '))), 500 * (1 - std::pow(0.999, 200)) + 1,
+              1e-3);
 }
 
 TEST_P(Tracing, TheProgramsOwnClocksDoNotSeeUs) {

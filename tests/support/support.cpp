@@ -1,7 +1,5 @@
 #include "support/support.hpp"
 
-#include <dlfcn.h>
-
 namespace warpgauge::test {
 namespace fs = std::filesystem;
 
@@ -31,8 +29,9 @@ Captured run_warpgauge(const TemporaryFolder& home, std::vector<std::string> arg
 }
 
 bool gpu_present() {
-  void* driver = dlopen("libcuda.so.1", RTLD_NOW);
-  return driver != nullptr && reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"))(0) == 0;
+  static const bool present =
+      capture({{build_path("lib/warpgauge/warpgauge_cards")}}).output.find("capability") != std::string::npos;
+  return present;
 }
 
 }  // namespace warpgauge::test

@@ -7,6 +7,19 @@ namespace {
 
 constexpr std::size_t max_waiting = 100'000;
 
+// CUPTI times only the transfer. Pageable data also passes through a staging buffer, before it or after it, in the
+// call.
+Seconds time_of(const events::Copy& copy, const Issuer* issuer, Nanoseconds gpu_free_since) {
+  constexpr double slowest_staging = 2e9;
+  const events::Execution& run = copy.run;
+  const Seconds transfer = to_seconds(run.end - run.start);
+  if (copy.memory != MemoryKind::pageable || issuer == nullptr) return transfer;
+  const Nanoseconds staging = copy.direction == Direction::to_host
+                                  ? issuer->end - run.end
+                                  : run.start - std::max(issuer->start, gpu_free_since);
+  return transfer + std::clamp(to_seconds(staging), 0.0, static_cast<double>(copy.bytes) / slowest_staging);
+}
+
 }  // namespace
 
 Analysis::Analysis(Nanoseconds start, const Narrowing& narrowing)
@@ -57,6 +70,7 @@ void Analysis::take(ProcessState& process, Nanoseconds start, const HostSpan& sp
 
 void Analysis::take(ProcessState& process, Nanoseconds start, const KernelRun& kernel) {
   const events::Execution& run = kernel.event.run;
+  gpu_busy_until_ = std::max(gpu_busy_until_, run.end);
   Issuer* issuer = process.issuer(run.correlation);
   if (issuer != nullptr && std::exchange(issuer->awaits_kernel, false)) --process.untimed_launches;
   RangeNode* range = issuer != nullptr ? issuer->range : nullptr;
@@ -69,22 +83,24 @@ void Analysis::take(ProcessState& process, Nanoseconds start, const KernelRun& k
     group = &kernels.add_launch(kernel.name, kernel.gpu, kernel.event);
     draw({Lane::Kind::stream, process.id, kernel.gpu, run.stream}, kernel.name, Phase::kernels, start, run.end);
     if (range != nullptr) range->add_kernel(to_seconds(run.end - start));
-    if (issuer != nullptr) clock_reads_.on_kernel(kernel.name, run, issuer->read);
+    if (issuer != nullptr) clock_reads_.on_kernel(kernel.name, run, *issuer);
   }
   pacing_.on_kernel(process, kernel.event, issuer, wall_.so_far(), group);
 }
 
 void Analysis::take(ProcessState& process, Nanoseconds start, const CopyRun& copy) {
   const events::Copy& event = copy.event;
+  const Nanoseconds free_since = std::exchange(gpu_busy_until_, std::max(gpu_busy_until_, event.run.end));
   const Issuer* issuer = process.issuer(event.run.correlation);
   RangeNode* range = issuer != nullptr ? issuer->range : nullptr;
   if (!ranges.selects(range)) return;
   wall_.add(start, event.run.end, Phase::copies);
   if (!in_window(start)) return;
 
-  host.add_copy(process, event, issuer);
+  const Seconds time = time_of(event, issuer, free_since);
+  host.add_copy(process, event, time, issuer);
   pacing_.on_copy(event);
-  if (range != nullptr) range->add_copy(to_seconds(event.run.end - start));
+  if (range != nullptr) range->add_copy(time);
   std::string& label = copy_labels_[{event.direction, event.memory}];
   if (label.empty()) label = describe(CopyGroup{event.direction, event.memory});
   draw({Lane::Kind::stream, process.id, copy.gpu, event.run.stream}, &label, Phase::copies, start, event.run.end);

@@ -71,7 +71,7 @@ class Analysis {
   bool in_window(Nanoseconds start) const { return start >= from_ && start < until_; }
   void draw(const LaneKey& lane, Name label, Phase phase, Nanoseconds start, Nanoseconds end);
 
-  Nanoseconds from_, until_;
+  Nanoseconds from_, until_, gpu_busy_until_ = 0;
   std::vector<Waiting> waiting_;
   WallTime wall_;
   TimelineBuilder timeline_;

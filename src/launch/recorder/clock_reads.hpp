@@ -14,7 +14,7 @@ class ClockReadTracker {
   static void on_call(ThreadState& thread, const events::Call& call);
   static void on_read(ProcessState& process, const events::ClockRead& read, const Site* site);
 
-  void on_kernel(Name kernel, const events::Execution& run, PendingRead& read);
+  void on_kernel(Name kernel, const events::Execution& run, Issuer& launch);
 
   std::vector<EarlyClockRead> finish(Sites& sites) const;
 

@@ -14,8 +14,7 @@ void HostTable::add_call(Name name, Seconds time, const Site* site) {
   sites.add(site, time);
 }
 
-void HostTable::add_copy(const ProcessState& process, const events::Copy& copy, const Issuer* issuer) {
-  const Seconds time = to_seconds(copy.run.end - copy.run.start);
+void HostTable::add_copy(const ProcessState& process, const events::Copy& copy, Seconds time, const Issuer* issuer) {
   auto& [copies, sites] = copies_[{copy.direction, copy.memory}];
   copies = {copy.direction, copy.memory, copies.count + 1, copies.bytes + copy.bytes, copies.seconds + time};
   if (issuer != nullptr) sites.add(issuer->site, time);

@@ -11,7 +11,7 @@ namespace warpgauge::recorder {
 class HostTable {
  public:
   void add_call(Name name, Seconds time, const Site* site);
-  void add_copy(const ProcessState& process, const events::Copy& copy, const Issuer* issuer);
+  void add_copy(const ProcessState& process, const events::Copy& copy, Seconds time, const Issuer* issuer);
   void track_memory(const ProcessState& process, const events::Call& call);
 
   // `failure` is complete but for its place, its count and the memory in use.

@@ -80,17 +80,17 @@ Kernel KernelTable::summarize(const std::vector<Function*>& overloads, const Rec
                               bool sampling) {
   const Function& first = *std::ranges::min(overloads, {}, &Function::first_start);
   const Site* site = first.sites.heaviest();
-  Kernel kernel{
-      .name = first.name,
-      .first_seconds = first.first_group->first_seconds,
-      .library = first.from_library || in_library_namespace(first.name) || (site != nullptr && site->from_library()),
-      .launched_at = sites.locate(site, first.name)};
+  const bool linked_library = site != nullptr && site->from_library();
+  Kernel kernel{.name = first.name,
+                .first_seconds = first.first_group->first_seconds,
+                .library = first.from_library || in_library_namespace(first.name) || linked_library,
+                .launched_at = sites.locate(site, first.name)};
   for (Function* function : overloads) {
     kernel.debug_build |= function->debug_build;
     for (auto& [key, group] : function->groups) {
       kernel.later_seconds.add(group.later_seconds);
       if (&group != first.first_group) kernel.later_seconds.add(group.first_seconds);
-      group.occupancy = occupancy_of(record.gpus.at(group.gpu), group.shape, group.resources);
+      if (group.has_shape()) group.occupancy = occupancy_of(record.gpus.at(group.gpu), group.shape, group.resources);
       if (const auto report = function->reports.find(group.shape);
           report != function->reports.end() && !group.mixed_shapes) {
         group.profile = report->second.profile;
@@ -99,6 +99,7 @@ Kernel KernelTable::summarize(const std::vector<Function*>& overloads, const Rec
       } else if (sampling) {
         group.why_no_profile = why_not_sampled(group, function->reports);
       }
+      if (sampling && linked_library && !group.profile) group.why_no_profile = "it is a library's";
       kernel.groups.push_back(std::move(group));
     }
   }

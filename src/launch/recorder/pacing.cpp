@@ -51,12 +51,13 @@ void PacingTracker::on_kernel(const ProcessState& process, const events::Kernel&
   if (!previous || issuer == nullptr) return;
   const SinceLaunch before = std::exchange(issuer->before, {});  // a graph's later kernels follow no call of their own
   const PhaseTimes gap = elapsed.since(*previous);
-  const Nanoseconds busy = gap[Phase::kernels] + gap[Phase::copies];
+  const Nanoseconds busy = gap[Phase::kernels];
   busy_since_wait_ += busy;
   if (issuer->end + launch_latency < previous_end) return;  // it was queued in good time
 
   const Nanoseconds host = gap[Phase::host] + gap[Phase::launches] + gap[Phase::other_calls];
-  if (gap[Phase::host] > long_host_work)
+  const bool setting_up = group != nullptr && group->launches() == 1;
+  if (gap[Phase::host] > long_host_work && !setting_up)
     host_work_.add(gap[Phase::host], gap[Phase::host], busy, issuer->call, issuer->site);
   if (before.reallocation != nullptr) {
     reallocations_.add(gap[Phase::allocation], gap[Phase::allocation], busy, before.reallocation,

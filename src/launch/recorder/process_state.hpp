@@ -32,7 +32,7 @@ struct PendingRead {
 
 // The call that issued a kernel or a copy.
 struct Issuer {
-  Nanoseconds end = 0;
+  Nanoseconds start = 0, end = 0;
   Name call = nullptr;
   const Site* site = nullptr;
   RangeNode* range = nullptr;

@@ -22,13 +22,17 @@ void WallTime::advance_to(Nanoseconds time) {
   for (time = std::min(time, until_); now_ < time;) {
     Nanoseconds next = time;
     Phase owner = Phase::host;
-    bool blocked = false, copying = false;
+    bool blocked = false, copying = false, staging = false;
     for (const Active& span : active_) {
       next = std::min(next, span.end);
-      owner = std::min(owner, span.phase);
+      // A copy's call may first wait, or create the context. Only what is left of it is the host's part of the copy.
+      const bool is_copy_call = span.phase == Phase::copies && span.host_blocked;
+      if (!is_copy_call) owner = std::min(owner, span.phase);
+      staging |= is_copy_call;
       blocked |= span.host_blocked;
-      copying |= span.phase == Phase::copies && !span.host_blocked;
+      copying |= span.phase == Phase::copies && !is_copy_call;
     }
+    if (staging && owner >= Phase::waiting) owner = Phase::copies;
     const Nanoseconds length = next - now_;
     if (in_scope() || !active_.empty()) totals_[owner] += length;
     if (blocked) blocked_ += length;

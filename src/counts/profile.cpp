@@ -39,7 +39,8 @@ class Accountant {
       const Entry& entry = listing_.entries[id];
       if (executions_[entry.issued_with].warps == 0) continue;
       add_instruction(id, lines_[entry.line]);
-      if (entry.costly) add_excess(id, math_[*entry.costly]);
+      if (entry.costly) add_excess(id, *entry.costly, entry.excess);
+      if (entry.stray_double) add_excess(id, MathKind::stray_double, *entry.stray_double);
       if (entry.crowded) spill_uses_[entry.line] += entry.long_lived_uses * static_cast<double>(executions_[id].warps);
     }
   }
@@ -94,16 +95,16 @@ class Accountant {
     (written ? counts.dram_write_bytes : counts.dram_read_bytes) += site_bytes_[entry.site];
   }
 
-  void add_excess(InstructionId id, Math& math) const {
+  void add_excess(InstructionId id, MathKind kind, const Work& excess) {
     const Entry& entry = listing_.entries[id];
     const Executions& executions = executions_[entry.issued_with];
-    if (entry.costly == MathKind::large_angle) {
+    Math& math = math_[kind];
+    if (kind == MathKind::large_angle) {
       add_instruction(id, math.excess);
     } else {
-      entry.excess.add_to(math.excess, executions);
+      excess.add_to(math.excess, executions);
     }
-
-    math.by_line[entry.line] += (entry.excess.issue + entry.excess.fp64) * static_cast<double>(executions.warps);
+    math.by_line[entry.line] += (excess.issue + excess.fp64) * static_cast<double>(executions.warps);
   }
 
   const Listing& listing_;

@@ -56,6 +56,7 @@ TEST(Chains, ALoadBeforeALoopIsWaitedForOnce) {
 
 TEST(CostlyMath, DoublesBetweenFloatsAreStray) {
   EXPECT_THAT(costly_in("double_literal"), testing::Contains(MathKind::stray_double));
+  EXPECT_THAT(costly_in("double_counter"), testing::Contains(MathKind::stray_double));
   EXPECT_THAT(costly_in("double_function"), testing::Contains(MathKind::stray_double));
 }
 

@@ -187,6 +187,13 @@ KERNEL(double_total) {
   out[id()] = static_cast<float>(total);
 }
 
+KERNEL(double_counter) {
+  float sum = 0;
+#pragma unroll 1
+  for (int i = 1; i < 20; ++i) sum += 0.3 * i * in[id()];
+  out[id()] = sum;
+}
+
 KERNEL(remainders) {
   repeat(reinterpret_cast<int*>(in), reinterpret_cast<int*>(out), [n](int x) { return n % (x + 7); });
 }

@@ -33,11 +33,19 @@ TEST(GlobalMemory, SectorsFollowTheSizeAndAlignment) {
 }
 
 TEST(GlobalMemory, DramBytesCountSharedDataOnce) {
-  const KernelProfile profile = Trial{"stencil", {{4, 50}, {256}}, 1024}.profile();
-  EXPECT_EQ(profile.counts.dram_read_bytes, 52 * 4096);
-  EXPECT_EQ(profile.arrays.at(0).block_bytes, 150 * 4096);
+  const KernelProfile profile = Trial{"stencil", {{4, 10}, {256}}, 1024}.profile();
+  EXPECT_EQ(profile.counts.dram_read_bytes, 12 * 4096);
+  EXPECT_EQ(profile.arrays.at(0).block_bytes, 30 * 4096);
   EXPECT_NEAR(profile.arrays.at(0).reach_bytes, 2 * 4096, 256);
   EXPECT_EQ(Trial{"add_in_place"}.profile().footprint_bytes, 4096);
+}
+
+TEST(GlobalMemory, ALargeGridIsWatchedInPartAndScaledExactly) {
+  const Trial trial{"read_strided", {{2001}, {96}}, 2};
+  const KernelProfile profile = trial.profile();
+  EXPECT_LT(profile.sampled_fraction, 0.1);
+  EXPECT_EQ(profile.counts.load_sectors, 8 * trial.warps());
+  EXPECT_EQ(profile.counts.dram_read_bytes, 256 * trial.warps());
 }
 
 TEST(GlobalMemory, ReuseDistanceIsTheLinesBetween) {

@@ -180,6 +180,14 @@ TEST(Advice, ShapesThatAreNotTheUsersGetNone) {
   EXPECT_THAT(few.ids(), IsEmpty());
 }
 
+TEST(Advice, ALibrarysKernelGetsSomeOnlyAboutTheUsersLines) {
+  Case functor({"double_literal", full});
+  functor.kernel.library = true;
+  EXPECT_THAT(functor.ids(), ElementsAre("accidental-fp64"));
+  functor.kernel.groups[0].profile->costly_math.at(0).location.file = "/opt/cuda/include/thrust/functional.h";
+  EXPECT_THAT(functor.ids(), IsEmpty());
+}
+
 TEST(Advice, SavingsFollowTheMeasuredTime) {
   Case slow({"shared_floats", full, 32});
   const Seconds modelled = slow.finding("bank-conflicts").saves_seconds;

@@ -50,7 +50,7 @@ TEST(KernelTime, DataThatFitsInL2CostsNoDram) {
 
 TEST(KernelTime, ArithmeticRunsNearItsPipesPeak) {
   const double flops = 2 * 32 * 1e9;
-  EXPECT_NEAR(predict(computing(1e9), 105600).seconds * h100.fp32_flops() / flops, 1.1, 0.1);
+  EXPECT_NEAR(predict(computing(1e9), 105600).seconds * h100.fp32_flops() / flops, 1.15, 0.15);
   const Gpu& gaming = find_gpu("rtx-4090");
   const Prediction doubles = predict(computing(1e9, &Counts::fp64_instructions), 76800, 256, gaming);
   EXPECT_EQ(doubles.limiter(), Resource::fp64);

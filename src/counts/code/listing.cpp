@@ -3,18 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/text.hpp"
 #include "counts/code/passes.hpp"
+#include "counts/library_headers.hpp"
 
 namespace warpgauge::counts {
 namespace {
-
-bool is_library_header(std::string_view file) {
-  constexpr std::array folders = {"/usr/include/",     "-linux/include/", "/bin/../include/",
-                                  "/bin/..//include/", "/include/cccl/",  "/include/crt/",
-                                  "/include/c++/",     "/include/cub/",   "/include/thrust/"};
-  return std::ranges::any_of(folders, [&](const char* folder) { return contains(file, folder); });
-}
 
 // The innermost line that the user wrote; in a library's own kernel, the outermost.
 std::optional<Location> user_line(const emulator::InstructionSite& site) {

@@ -33,7 +33,8 @@ struct Entry {
   std::optional<emulator::InstructionId> overhead_of_loop, waits_of_loop;
 
   std::optional<MathKind> costly;
-  Work excess;  // over the cheaper form; for a large angle everything is excess
+  Work excess;                       // over the cheaper form; for a large angle everything is excess
+  std::optional<Work> stray_double;  // its excess over single precision, if that is what was meant
 
   bool crowded = false;       // nearly as many values are alive here as anywhere
   float long_lived_uses = 0;  // the words of such values that it reads and writes

@@ -18,7 +18,7 @@ void describe_sites(const Flow& flow, std::span<Entry> entries, std::span<Site> 
 // `chain`, `barrier`, and the sites' `chain_length`.
 void find_chains(const Flow& flow, std::span<Entry> entries, std::span<Site> sites);
 
-// `costly` and `excess`. A math library function has stray doubles if its callers have.
+// `costly` and `excess`, and then `stray_double`. A math library function has stray doubles if its callers have.
 void find_costly_math(const Flow& flow, std::span<Entry> entries);
 bool find_stray_doubles(const Flow& flow, std::span<Entry> entries, bool called_with_strays);
 

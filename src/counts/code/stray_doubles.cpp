@@ -1,5 +1,5 @@
 // Double arithmetic is meant if it comes from or goes to doubles in memory, or a double that a loop carries along.
-// What is left starts from floats and ends in floats; with a double constant among it, it is a missing `f`.
+// What is left starts from floats and ends in floats: usually a constant or a function's name that lacks its `f`.
 
 #include <algorithm>
 
@@ -34,7 +34,11 @@ std::vector<bool> table_reads(const Flow& flow) {
   return marked;
 }
 
+// Not a counter, which the compiler makes a double itself rather than convert it in every round.
 bool is_carried(const Flow& flow, Index index) {
+  if (flow[index].opcode == Opcode::add && flow.reads[index] == flow.writes[index] &&
+      flow.constant(flow[index].operands.back()))
+    return false;
   const Flow::Loop* loop = flow.innermost_loop(index);
   return loop != nullptr && std::ranges::any_of(flow.writes[index], [&](std::uint32_t written) {
            const Flow::Register& value = flow.registers[written];
@@ -90,17 +94,13 @@ std::vector<bool> meant_doubles(const Flow& flow) {
   return meant;
 }
 
-bool brings_double_constant(const Flow& flow, Index index) {
+// A polynomial for floats has about half the terms of one for doubles, and needs no table.
+Work in_single_precision(const Flow& flow, Index index, const Work& work) {
   const ptx::Instruction& instruction = flow[index];
-  return instruction.space == ptx::Space::param ||
-         std::ranges::any_of(instruction.operands, [](const ptx::Operand& operand) {
-           return operand.kind == ptx::Operand::Kind::float64 && operand.value != 0;
-         });
-}
-
-Work in_single_precision(const ptx::Instruction& instruction, const Work& work) {
-  if (narrows(instruction) || widens(instruction) || work.issue == 0) return {};
-  return instruction.opcode == Opcode::cvt ? one::integer : expansion_of(instruction, Type::f32);
+  if (narrows(instruction) || widens(instruction) || accesses_memory(instruction) || work.issue == 0) return {};
+  if (instruction.opcode == Opcode::cvt) return one::integer;
+  const bool polynomial = is_math_library(flow.function) || (instruction.opcode == Opcode::fma && work.issue > 1);
+  return expansion_of(instruction, Type::f32) * (polynomial ? 0.5F : 1);
 }
 
 }  // namespace
@@ -110,20 +110,16 @@ bool find_stray_doubles(const Flow& flow, std::span<Entry> entries, bool called_
   if (std::ranges::none_of(flow.function.instructions, has_double) || (library && !called_with_strays)) return false;
   const std::vector<bool> meant = library ? std::vector<bool>(flow.size()) : meant_doubles(flow);
   std::vector<Index> strays;
-  bool meets_floats = false, has_constant = false;
+  bool meets_floats = false;
   for (Index index = 0; index < flow.size(); ++index) {
     const ptx::Instruction& instruction = flow[index];
     if (!has_double(instruction) || meant[index] || entries[index].costly == MathKind::large_angle) continue;
     meets_floats |= widens(instruction) || narrows(instruction);
-    has_constant |=
-        brings_double_constant(flow, index) || instruction.opcode == Opcode::rcp || instruction.opcode == Opcode::sqrt;
-    if (!accesses_memory(instruction) && instruction.space != ptx::Space::param) strays.push_back(index);
+    if (instruction.space != ptx::Space::param) strays.push_back(index);
   }
-  if (!library && !(meets_floats && has_constant)) return false;
+  if (!library && !meets_floats) return false;
   for (const Index index : strays) {
-    if (entries[index].costly == MathKind::power) continue;
-    entries[index].costly = MathKind::stray_double;
-    entries[index].excess = entries[index].work - in_single_precision(flow[index], entries[index].work);
+    entries[index].stray_double = entries[index].work - in_single_precision(flow, index, entries[index].work);
   }
   return true;
 }

@@ -1,3 +1,4 @@
+#include "counts/library_headers.hpp"
 #include "findings/kernel/rules.hpp"
 #include "findings/kernel_advice.hpp"
 #include "model/machine.hpp"
@@ -63,6 +64,7 @@ std::optional<Finding> apply(const Rule& rule, const Kernel& kernel, const std::
     if (!applies || memory_is_the_limit(subject)) continue;
     std::optional<Advice> advice = rule.apply(subject);
     if (!advice || !(advice->saves > 0)) continue;
+    if (kernel.library && (!advice->source.known() || is_library_header(advice->source.file))) continue;
     total += advice->saves;
     if (advice->saves > best.saves) best = std::move(*advice);
   }

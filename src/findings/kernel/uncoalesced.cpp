@@ -5,7 +5,7 @@
 namespace warpgauge::advice {
 namespace {
 
-// Rows that merely start off a sector's edge take up to half as many sectors again.
+// Rows that merely start off a sector's edge take one sector more, or up to half as many again.
 constexpr double scattered_ratio = 1.6;
 
 // The fields for loads, or those for stores.
@@ -18,7 +18,8 @@ struct Direction {
   double Counts::* passes;
 
   double excess(const Counts& counts) const {
-    return counts.*sectors > scattered_ratio * counts.*needed ? counts.*sectors - counts.*needed : 0;
+    const double extra = counts.*sectors - counts.*needed;
+    return counts.*sectors > scattered_ratio * counts.*needed && extra > counts.*requests ? extra : 0;
   }
 };
 

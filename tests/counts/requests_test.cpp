@@ -14,7 +14,7 @@ using emulator::MemoryAccess;
 // Random lanes, sizes and patterns, in all the forms that the emulator reports.
 template <class Check>
 void for_random_accesses(Check check) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (int trial = 0; trial < 3000; ++trial) {
     MemoryAccess access;
     access.bytes = 1U << random() % 5;
@@ -26,6 +26,7 @@ void for_random_accesses(Check check) {
     for (Address& address : addresses) address = access.base + random() % range * access.bytes;
     std::array<std::uint32_t, warp_size> offsets{};
     for (std::uint32_t lane = 0; lane < warp_size; ++lane) offsets[lane] = addresses[lane] - access.base;
+    access.span = std::ranges::max(offsets);
     if (trial % 3 == 1) access.addresses = addresses.data();
     if (trial % 3 == 2) access.offsets = offsets.data();
     check(access);
@@ -61,6 +62,12 @@ TEST(Requests, NarrowAccessesTakeAPassForEachWordOfTheBusiestBank) {
     std::uint32_t most = 0;
     for (const Address word : pieces_of(access, 4)) most = std::max(most, ++banks[word % 32]);
     ASSERT_EQ(bank_passes(access, access.bytes).taken, most);
+  });
+}
+
+TEST(Requests, LocalMemoryHasALineForEachWord) {
+  for_random_accesses([](const MemoryAccess& access) {
+    ASSERT_EQ(Lines::in_local_memory(access).touches().size(), pieces_of(access, 4).size());
   });
 }
 

@@ -14,6 +14,10 @@ constexpr std::uint32_t passes_per_swap = 4, passes_per_retry = 9;
 // L1 holds a store back for a moment, in room for this many lines.
 constexpr std::size_t merged_lines = 4;
 
+// A few blocks of this many warp instructions show as much as many short ones.
+constexpr std::uint64_t long_block = 200'000;
+constexpr double enough_long_blocks = 6;
+
 std::uint32_t bursts_of(std::uint32_t sectors) { return (sectors | sectors >> 1) & 0b0101; }
 
 void count_local(const MemoryAccess& access, Counts& counts) {
@@ -40,14 +44,22 @@ void count_constant(const MemoryAccess& access, Counts& counts) {
 
 CountingObserver::CountingObserver(const Listing& listing, const LaunchShape& shape, Footprint& footprint,
                                    Blocks blocks)
-    : listing_(listing), shape_(shape), marker_(footprint), tally_(listing), memos_(listing.sites.size()) {
-  constexpr double least_watched = 1.0 / 16, least_traced = 1.0 / 64, enough_blocks = 48, enough_warps = 512,
-                   enough_traced = 4;
-  const auto grid = static_cast<double>(shape.grid.volume()),
-             warps = grid * static_cast<double>(shape.warps_per_block());
-  if (blocks == Blocks::whole_grid)
-    watched_share_ = std::max({least_watched, enough_blocks / grid, enough_warps / warps});
-  if (blocks != Blocks::small_sample) traced_share_ = std::max(least_traced, enough_traced / grid);
+    : listing_(listing),
+      shape_(shape),
+      marker_(footprint),
+      blocks_(blocks),
+      tally_(listing),
+      memos_(listing.sites.size()) {
+  constexpr double enough_blocks = 48, enough_warps = 512;
+  follow_about(std::max(enough_blocks, enough_warps / static_cast<double>(shape.warps_per_block())));
+}
+
+void CountingObserver::follow_about(double blocks) {
+  constexpr double least_watched = 1.0 / 16, least_traced = 1.0 / 64, watched_per_traced = 12;
+  const double share = blocks / static_cast<double>(shape_.grid.volume());
+  if (blocks_ == Blocks::whole_grid) watched_share_ = std::min(watched_share_, std::max(least_watched, share));
+  if (blocks_ != Blocks::small_sample)
+    traced_share_ = std::min(traced_share_, std::max(least_traced, share / watched_per_traced));
 }
 
 // Multiples of the golden ratio spread evenly, and so do those of every stride.
@@ -187,6 +199,7 @@ void CountingObserver::on_block_end(const BlockInfo& block, std::uint64_t warp_i
   const auto part = static_cast<std::size_t>(place * static_cast<double>(tally_.parts.size()));
   tally_.parts[std::min(part, tally_.parts.size() - 1)].add({1, warp_instructions, warp_instructions});
   tally_.watched_blocks += watches(block) ? 1 : 0;
+  if (warp_instructions > long_block) follow_about(enough_long_blocks);
   Trace* trace = trace_of(block);
   if (trace == nullptr) return;
   trace->active = false;

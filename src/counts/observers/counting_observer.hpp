@@ -41,6 +41,7 @@ class CountingObserver final : public emulator::Observer {
     Memo<Passes> shared;
   };
 
+  void follow_about(double blocks);
   bool is_among(double share, const emulator::BlockInfo& block) const;
 
   Trace* trace_of(const emulator::BlockInfo& block) const {
@@ -62,6 +63,7 @@ class CountingObserver final : public emulator::Observer {
   const Listing& listing_;
   LaunchShape shape_;
   Footprint::Marker marker_;
+  Blocks blocks_;
   double watched_share_ = 1, traced_share_ = 1;
   Tally tally_;
   std::vector<std::unique_ptr<Memos>> memos_;   // by site

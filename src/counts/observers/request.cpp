@@ -85,12 +85,20 @@ Lines::Lines(const MemoryAccess& access, LaneMask lanes, std::uint32_t bytes) {
 }
 
 Lines Lines::in_local_memory(const MemoryAccess& access) {
+  constexpr std::uint32_t small_array = 64;  // words
   Lines lines;
   const auto add_words = [&](Address address, LaneMask lanes) {
     for (Address at = address; at < address + access.bytes; at += word_bytes) lines.add(at / word_bytes, lanes);
   };
   if (access.is_regular() && access.stride == 0) {
     add_words(access.base, access.lanes);
+  } else if (access.offsets != nullptr && access.bytes == word_bytes && access.span / word_bytes < small_array) {
+    std::array<LaneMask, small_array> lanes{};
+    each_bit(access.lanes, [&](std::uint32_t lane) { lanes[access.offsets[lane] / word_bytes] |= 1U << lane; });
+    for (std::uint32_t word = 0; word <= access.span / word_bytes; ++word) {
+      lines.touches_[lines.size_] = {access.base / word_bytes + word, lanes[word]};
+      lines.size_ += lanes[word] != 0 ? 1 : 0;
+    }
   } else {
     each_bit(access.lanes, [&](std::uint32_t lane) { add_words(access.address(lane), 1U << lane); });
   }

@@ -117,6 +117,14 @@ TEST_F(Control, EveryLaneOfAWarpGetsASpinLock) {
   EXPECT_EQ(tickets, tabulate(2560, [](Word i) { return i + 1; }));
 }
 
+TEST_F(Control, AWaitWhoseValuesNeverRepeatStillLetsOthersRun) {
+  run_body(R"(setp.eq.u32 %p1, %id, 1; @%p1 bra SIGNAL;
+    WAIT:     atom.global.add.u32 %r2, [%in], 2; and.b32 %r2, %r2, 1; setp.eq.u32 %p2, %r2, 0; @%p2 bra WAIT;
+    SIGNAL:   red.global.or.b32 [%in], 1; st.global.u32 [%mine], 1;)",
+           {{1}, {2}});
+  EXPECT_THAT(output(), Each(1));
+}
+
 TEST_F(Control, LanesMeetAtDifferentWarpBarriers) {
   run_body(R"(.shared .b32 box[2]; setp.lt.u32 %p1, %id, 16; @%p1 bra LOW;
          st.shared.u32 [box], 7; bar.warp.sync -1; ld.shared.u32 %r2, [box+4]; bra END;

@@ -57,6 +57,7 @@ TEST_F(Faults, AnUncoveredInstructionStopsOnlyThoseWhoReachIt) {
   EXPECT_THAT(described(result),
               AllOf(HasSubstr("does not cover frobnicate.b32"), HasSubstr("(40,0,0)"), HasSubstr("PTX line 10")));
   EXPECT_THAT(described(run_body("ld.fancy.u32 %r2, [%in];", {})), HasSubstr("the modifier .fancy is not known"));
+  EXPECT_THAT(described(run_body("@box ret;", {}, {0}, ".shared .b32 box;")), HasSubstr("its guard is no register"));
   EXPECT_THAT(described(run_body("call absent;", {}, {0}, ".extern .func absent();")),
               HasSubstr("absent is not defined"));
 }

@@ -58,6 +58,7 @@ class FunctionDrafter {
     const u32 before = builder_.current_segment();
     bool is_guarded = false;
     try {
+      if (instruction.guard && instruction.guard->kind != Operand::Kind::reg) throw Error("its guard is no register");
       if (instruction.opcode == Opcode::bra) return add_branch();
       if (instruction.guard) {
         builder_.end_segment(ExitKind::branch, {builder_.read(*instruction.guard, Type::pred)});

@@ -162,6 +162,6 @@ Handlers shape_handlers(IndexKind kind) {
                                           : hot<analyse<u32>>;
 }
 
-Handlers site_base_handlers() { return cold<set_site_base>; }
+Handlers site_base_handlers() { return hot<set_site_base>; }
 
 }  // namespace warpgauge::emulator

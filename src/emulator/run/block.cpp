@@ -120,7 +120,7 @@ void start_block(Context& context, Block& block, u64 number) {
     warp.alive = lowest_bits(launch.shape.block.volume() - warp.index * warp_size);
     park(warp, launch.code.routines[0].entry, warp.alive, 0);
     warp.spin = {};
-    warp.clock_reads = 0;
+    warp.clock_reads = warp.polling_turns = 0;
   }
   run_prologue(context, block, launch.code.block_prologue);
   block.is_watched = context.own_observer && context.own_observer->watches(block.info);

@@ -16,7 +16,7 @@ constexpr std::size_t deepest_call = 4096;
 void copy_extents(std::byte* to, const std::vector<Extent>& places, const std::byte* from,
                   const std::vector<Extent>& sources) {
   for (std::size_t i = 0; i < std::min(places.size(), sources.size()); ++i) {
-    std::memcpy(to + places[i].offset, from + sources[i].offset, std::min(places[i].size, sources[i].size));
+    std::memmove(to + places[i].offset, from + sources[i].offset, std::min(places[i].size, sources[i].size));
   }
 }
 

@@ -74,7 +74,7 @@ bool Crew::check_in(bool is_first_worker) {
   const Clock::time_point now = Clock::now();
   if ((options.cancel && *options.cancel) || (options.deadline && now >= *options.deadline)) stopping_ = true;
   if (stopping_ || !is_first_worker) return !stopping_;
-  if (helpers_.empty()) start_helpers(now - start_);
+  start_helpers(now - start_);
   if (options.progress && now - last_progress_ >= progress_interval) {
     last_progress_ = now;
     options.progress(completed_);
@@ -84,11 +84,13 @@ bool Crew::check_in(bool is_first_worker) {
 
 void Crew::start_helpers(Clock::duration elapsed) {
   const u64 started = next_place_;
-  if (elapsed < work_worth_a_thread || started >= block_count_ || launch_.options.threads == 1) return;
+  if (elapsed < work_worth_a_thread || started >= block_count_) return;
+  if (most_threads_ == 0) most_threads_ = launch_.options.threads != 0 ? launch_.options.threads : usable_cores();
   const u64 left = block_count_ - started;
   const double worth = static_cast<double>(left) / static_cast<double>(started) * (elapsed / work_worth_a_thread);
-  const u64 allowed = launch_.options.threads != 0 ? launch_.options.threads : usable_cores();
-  const u64 count = std::min({allowed - 1, left, static_cast<u64>(std::min(worth, 1e9))});
+
+  const u64 count = std::min({most_threads_ - 1, left, static_cast<u64>(std::min(worth, 1e9))});
+  if (count <= helpers_.size()) return;
   // Where blocks wait for their predecessors, a run of them in one worker's hands would hold up all the others.
   if (!launch_.code.polls) claim_size_ = std::clamp<u64>(left / (claims_per_worker * (count + 1)), 1, largest_claim);
   try {
@@ -100,7 +102,8 @@ void Crew::start_helpers(Clock::duration elapsed) {
         helper_finished_.notify_one();
       });
     }
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start share the work
+  } catch (const std::system_error&) {
+    most_threads_ = helpers_.size() + 1;  // those that did start share the work
   }
 }
 

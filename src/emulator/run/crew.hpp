@@ -42,6 +42,7 @@ class Crew {
   const u64 block_count_;
   const Clock::time_point start_ = Clock::now();
   Clock::time_point last_progress_ = start_;
+  u64 most_threads_ = 0;  // found out only when a second one would help
   std::atomic<u64> next_place_ = 0, completed_ = 0, claim_size_ = 1;
   std::atomic<bool> stopping_ = false;
 

@@ -99,7 +99,7 @@ struct Warp {
   std::vector<Group> groups;  // all but the one that is executing
   std::unique_ptr<WarpStorage> storage;
   SpinDetector spin;
-  u64 clock_reads = 0;
+  u64 clock_reads = 0, polling_turns = 0;
 
   // The barrier that its lanes are gathering at, and the outcome of the last one.
   u32 barrier = 0, barrier_threads = 0;

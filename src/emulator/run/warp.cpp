@@ -12,7 +12,7 @@ namespace {
 
 using State = Group::State;
 
-constexpr u64 instructions_per_turn = 50'000;
+constexpr u64 instructions_per_turn = 50'000, patient_turns = 16;
 
 bool runs_before(const Group& a, const Group& b) {
   return a.depth != b.depth ? a.depth > b.depth : a.segment < b.segment;
@@ -128,8 +128,9 @@ WarpStatus run_warp(Context& context) {
         run_group(context, *group);
         continue;
       }
-      // A whole turn with polling in it counts as spinning too, in case the values never repeat.
-      if (!context.is_spinning && !context.has_polled) return WarpStatus::paused;
+      // Polling for many turns counts as spinning too, in case the values never repeat.
+      const bool keeps_polling = context.has_polled && ++warp.polling_turns % patient_turns == 0;
+      if (!context.is_spinning && !keeps_polling) return WarpStatus::paused;
       group->state = State::deferred;
       start_turn(context);
       continue;

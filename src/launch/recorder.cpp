@@ -205,6 +205,7 @@ class Recorder::State {
       failure.kernel = process.last_kernel != nullptr ? function_name(*process.last_kernel) : "";
     } else if (event.is_launch) {
       failure.launch = event.launch;
+      if (sampling_) analysis_.kernels.forget_faults(name_of(process, event.kernel), event.launch.shape);
     } else if (site != nullptr && site->from_library()) {
       return;  // libraries probe, and handle or report what fails
     }

@@ -83,9 +83,10 @@ std::string shape_of(const Kernel& kernel) {
   const LaunchGroup& group = kernel.groups.front();
   const std::string others =
       kernel.groups.size() > 1 ? fmt::format(" (and {})", count_of(kernel.groups.size() - 1, "other shape")) : "";
-  std::vector<std::string> facts = {fmt::format("{} x {} threads{}", count_of(group.shape.grid.volume(), "block"),
-                                                format_dim(group.shape.block), others),
-                                    waves_of(group.occupancy), count_of(group.resources.registers, "register")};
+  std::vector<std::string> facts = {
+      fmt::format("{} of {}{}", count_of(group.shape.grid.volume(), "block"),
+                  group.shape.block.volume() == 1 ? "1 thread" : format_dim(group.shape.block) + " threads", others),
+      waves_of(group.occupancy), count_of(group.resources.registers, "register")};
   if (const double shared = group.resources.static_shared_bytes + group.shape.dynamic_shared_bytes; shared > 0) {
     facts.push_back(format_bytes(shared) + " shared");
   }

@@ -61,7 +61,7 @@ void send_failure(Entry& entry, bool runtime, int status) {
 }
 
 events::SiteId site_of(Entry& entry, const OpenCall& open) {
-  if (open.call.kernel != 0) return open.milestone ? probe::call_site(true) : 0;
+  if (open.call.kernel != 0) return open.milestone && open.call.site == 0 ? probe::call_site(true) : open.call.site;
   return open.call.kind != CallKind::other ? probe::call_site(std::has_single_bit(++entry.calls)) : 0;
 }
 

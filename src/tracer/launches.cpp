@@ -78,7 +78,7 @@ void launch_begins(const Launch& launch, const char* kernel, OpenCall& open) {
     const std::lock_guard guard(kernels.mutex);
     open.milestone = std::has_single_bit(++kernels.by_name[open.call.kernel].launches);
   }
-  if (enqueue(launch.stream, open)) consider_sampling(launch, open.call.kernel, kernel);
+  if (enqueue(launch.stream, open)) consider_sampling(launch, kernel, open.call);
 }
 
 void launch_returns(const Launch& launch, bool failed, OpenCall& open) {

@@ -116,8 +116,8 @@ std::optional<Kind> converse(events::Channel& channel, Informant& informant, std
 
 }  // namespace
 
-SampleOutcome sample(const Launch& launch, events::TextId kernel, const char* name, std::uint64_t launch_number) {
-  const events::KernelReport report{kernel, launch.shape};
+SampleOutcome sample(const Launch& launch, const char* name, std::uint64_t launch_number, events::Call& call) {
+  const events::KernelReport report{call.kernel, launch.shape};
   const auto give_up = [&](SampleOutcome outcome, const char* reason) {
     probe::send(report, std::string(R"({"why_no_profile": ")") + reason + "\"}");
     return outcome;
@@ -136,6 +136,7 @@ SampleOutcome sample(const Launch& launch, events::TextId kernel, const char* na
   }
 
   const HiddenWork hidden;
+  call.site = probe::call_site(true);  // here it is hidden too
   if (!connection.channel) {
     connection.channel.emplace(
         events::connect_to(std::string(std::getenv(events::folder_variable)) + "/" + events::sampler_socket));

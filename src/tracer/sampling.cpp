@@ -74,11 +74,11 @@ events::Allowance* allowance_for(History& history, const KernelHistory& kernel, 
 
 }  // namespace
 
-void consider_sampling(const Launch& launch, events::TextId kernel_id, const char* name) {
+void consider_sampling(const Launch& launch, const char* name, events::Call& call) {
   if (!sampling_is_on() || (window().from != 0 && probe::real_now() < window().from)) return;
   auto& history = lasting<History>();
   std::unique_lock lock(history.mutex);
-  KernelHistory& kernel = history.kernels[kernel_id];
+  KernelHistory& kernel = history.kernels[call.kernel];
   if (kernel.refused || (history.shapes >= max_shapes && !kernel.shapes.contains(launch.shape))) return;
   ShapeHistory& shape = kernel.shapes[launch.shape];
   if (shape.launches++ == 0) ++history.shapes;
@@ -89,7 +89,7 @@ void consider_sampling(const Launch& launch, events::TextId kernel_id, const cha
   if (allowance == nullptr || !allowance->allows(start) || !may_be_wanted(name)) return;
   const std::uint64_t number = shape.launches;
   lock.unlock();
-  const SampleOutcome outcome = sample(launch, kernel_id, name, number);
+  const SampleOutcome outcome = sample(launch, name, number, call);
   allowance->spend(start, probe::real_now());
   lock.lock();
 

@@ -7,7 +7,7 @@
 namespace warpgauge::tracer {
 
 // Called just before the launch, while memory is still as the kernel will find it.
-void consider_sampling(const Launch& launch, events::TextId kernel, const char* name);
+void consider_sampling(const Launch& launch, const char* name, events::Call& call);
 
 void note_kernel_time(const events::Kernel& kernel);
 

@@ -6,7 +6,7 @@ namespace warpgauge::findings {
 
 Findings debug_build(const Record& record) {
   // Only a rebuild tells what -G costs. docs/findings.md has the measurement behind this figure.
-  constexpr double typical_slowdown = 5;
+  constexpr double typical_slowdown = 4.6;
   std::uint64_t kernels = 0;
   Seconds time = 0;
   for (const Kernel& kernel : record.kernels) {
@@ -17,7 +17,7 @@ Findings debug_build(const Record& record) {
   return {{.id = "debug-build",
            .evidence = fmt::format(
                "{}, with {}, {} built with -G, which turns optimisation off. That typically makes a "
-               "kernel {} times slower.",
+               "kernel {:.0f} times slower.",
                count_of(kernels, "kernel"), format_time(time), kernels == 1 ? "was" : "were", typical_slowdown),
            .fix = "Build without -G before you judge any time. -lineinfo keeps the source lines, and costs nothing.",
            .saves_seconds = time * (1 - 1 / typical_slowdown)}};

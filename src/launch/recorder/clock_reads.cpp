@@ -43,15 +43,15 @@ void ClockReadTracker::on_kernel(Name kernel, const events::Execution& run, Issu
   PendingRead& read = launch.read;
   if (read.site == nullptr) return;
   // A launch returns before its kernel starts. Where it did not, tracing held it up, and the reading with it.
-  const Nanoseconds held_up = std::max<Nanoseconds>(launch.end - run.start, 0), time = read.time - held_up;
-  const Nanoseconds missed = run.end - time;
+  const Nanoseconds held_up = std::max<Nanoseconds>(launch.end - run.start, 0);
+  const Nanoseconds missed = run.end - read.time + held_up;
   if (missed < std::max({least_missed, (run.end - run.start) / 2, read.interval / 50})) return;
   Totals& totals = by_site_[read.site];
   if (read.counted_until == 0) {
     totals.kernel = kernel;
     ++totals.count;
-    totals.read += read.interval - held_up;
-    read.counted_until = time;
+    totals.read += read.interval;
+    read.counted_until = read.time;
   }
   totals.missed += std::max<Nanoseconds>(run.end - read.counted_until, 0);
   read.counted_until = std::max(read.counted_until, run.end);

@@ -70,7 +70,7 @@ LaunchGroup& KernelTable::add_launch(Name kernel, std::uint32_t gpu, const event
 
 void KernelTable::add_report(Name kernel, const LaunchShape& shape, KernelReport report) {
   Function& known = function(kernel);
-  add_faults(known.faults, report.faults);
+  if (!report.faults.empty()) add_faults(known.faults[shape], report.faults);
   if (known.reports.size() >= max_groups_a_kernel && !known.reports.contains(shape)) return;
   KernelReport& kept = known.reports[shape];
   if (report.profile || !kept.profile) kept = std::move(report);
@@ -115,8 +115,9 @@ Kernel KernelTable::summarize(const std::vector<Function*>& overloads, const Rec
 void KernelTable::finish(Record& record, Sites& sites, bool sampling) {
   std::map<std::string, std::vector<Function*>> by_name;
   for (auto& [mangled, function] : functions_) {
-    if (function.selected && !function.faults.empty())
-      record.faulty_kernels.push_back({function.name, function.faults});
+    std::vector<KernelFault> faults;
+    for (const auto& [shape, found] : function.faults) add_faults(faults, found);
+    if (function.selected && !faults.empty()) record.faulty_kernels.push_back({function.name, faults});
     if (!function.groups.empty()) by_name[function.name].push_back(&function);
   }
   for (const auto& [name, overloads] : by_name) record.kernels.push_back(summarize(overloads, record, sites, sampling));

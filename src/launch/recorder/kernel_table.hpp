@@ -20,6 +20,9 @@ class KernelTable {
   void mark_debug(Name kernel) { function(kernel).debug_build = true; }
   void add_report(Name kernel, const LaunchShape& shape, KernelReport report);
 
+  // A launch is sampled before the driver can refuse it. What it would have done wrong never happened.
+  void forget_faults(Name kernel, const LaunchShape& shape) { function(kernel).faults.erase(shape); }
+
   // Needs record.gpus. `sampling` says whether a group with no counts should explain why.
   void finish(Record& record, Sites& sites, bool sampling);
 
@@ -41,7 +44,7 @@ class KernelTable {
     const LaunchGroup* first_group = nullptr;
     std::map<GroupKey, LaunchGroup> groups;
     std::map<LaunchShape, KernelReport> reports;
-    std::vector<KernelFault> faults;
+    std::map<LaunchShape, std::vector<KernelFault>> faults;
     SiteTally sites;
   };
 

@@ -1,0 +1,1 @@
+warpgauge_test(gpus cuda_headers)

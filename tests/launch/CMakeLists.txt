@@ -1,0 +1,1 @@
+warpgauge_test(launch warpgauge_launch warpgauge_findings)

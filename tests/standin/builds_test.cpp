@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <fstream>
+
 #include "base/text.hpp"
 #include "emulate.hpp"
 
@@ -40,6 +42,28 @@ TEST(Builds, AKernelWithNoPtxStopsWithTheWayOut) {
   EXPECT_EQ(run.exit.code, 2);
   EXPECT_THAT(run.errors, HasSubstr("The kernel idle has no PTX"));
   EXPECT_THAT(run.errors, HasSubstr("CMAKE_CUDA_ARCHITECTURES"));
+}
+
+TEST(Builds, DamagedDeviceCodeStopsTheRun) {
+  const TemporaryFolder folder;
+  std::filesystem::copy_file(build_path("test-bin/standin_scenarios"), folder / "damaged");
+  std::string bytes = read_file(folder / "damaged");
+  const std::string magic = "\x50\xed\x55\xba";
+  constexpr std::size_t top_of_size = 15;
+  for (auto at = bytes.find(magic); at != std::string::npos; at = bytes.find(magic, at + 1))
+    bytes[at + top_of_size] = 1;
+  std::ofstream(folder / "damaged") << bytes;
+  const Emulated run = emulate({folder / "damaged", "--", "printing"});
+  EXPECT_EQ(run.exit.code, 2);
+  EXPECT_THAT(run.errors, HasSubstr("device code cannot be read: the fat binary is cut short"));
+}
+
+TEST(Builds, WithoutPtxasRegistersAreUnknown) {
+  const Emulated run =
+      emulate({"--", "env", "-u", "WARPGAUGE_PTXAS", build_path("test-bin/standin_scenarios"), "printing"});
+  EXPECT_EQ(run.exit.code, 0);
+  EXPECT_EQ(run.kernel("greet").registers, 0);
+  EXPECT_THAT(join(run.record.notes, " "), HasSubstr("Registers are unknown"));
 }
 
 TEST(Builds, AStaticRuntimeBehindAnotherProgramStopsWithTheWayOut) {

@@ -29,9 +29,9 @@ TEST_P(Scenario, PassesItsOwnChecks) { passing(GetParam()); }
 INSTANTIATE_TEST_SUITE_P(StandIn, Scenario,
                          testing::Values("variables", "boxes", "host_memory", "bad_pointers", "pools", "heap",
                                          "untouched_memory", "polling", "busy_waiting", "overlap", "copy_engines",
-                                         "callbacks", "threads", "per_thread_default_stream", "capture_mistakes",
-                                         "explicit_nodes", "graph_memory", "cooperative_launch", "batches",
-                                         "narrow_types", "level1", "device_factors", "thrust_and_curand"),
+                                         "callbacks", "threads", "child_of_fork", "per_thread_default_stream",
+                                         "capture_mistakes", "explicit_nodes", "graph_memory", "cooperative_launch",
+                                         "batches", "narrow_types", "level1", "device_factors", "thrust_and_curand"),
                          [](const auto& scenario) { return scenario.param; });
 
 TEST(StandIn, ReportsTheChosenCard) {

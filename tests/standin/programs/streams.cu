@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <chrono>
 #include <thread>
 
@@ -122,6 +125,14 @@ SCENARIO(callbacks) {
       stream, [](cudaStream_t, cudaError_t, void* data) { ++*static_cast<int*>(data); }, number, 0));
   OK(cudaStreamSynchronize(stream));
   CHECK(*number == 24);
+}
+
+SCENARIO(child_of_fork) {
+  int* number = to_device(Ints{1});
+  if (fork() == 0) std::exit(cudaMemset(number, 0, sizeof(int)));
+  int status = 0;
+  wait(&status);
+  CHECK(WEXITSTATUS(status) == cudaErrorInitializationError && to_host(number) == Ints{1});
 }
 
 SCENARIO(threads) {

@@ -93,7 +93,7 @@ TEST_F(Copies, EveryPatternMovesWhatEachLaneAddresses) {
       "cvt.s64.s32 %rd1, %r2; mul.lo.s64 %rd1, %rd1, {}; add.s64 %rd2, %rd1, %in;",
       "add.s32 %r8, %r2, 1024; mad.wide.u32 %rd1, %r8, {0}, %in; add.s64 %rd2, %rd1, -1024*{0};",
       "mad.wide.s32 %rd1, %r2, {}, %in; or.b64 %rd2, %rd1, %rd1;"};
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (int trial = 0; trial < 1500 && !HasFailure(); ++trial) {
     const auto lanes = std::array<LaneMask, 6>{all_lanes,  all_lanes,  0xFFFF,
                                                0xFF00FF00, 0x7FFFFFFC, LaneMask(random()) | 4}[random() % 6];

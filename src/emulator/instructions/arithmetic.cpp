@@ -24,6 +24,7 @@ void lower_by_row(Builder& builder, const std::string& name) {
   const Row* row = find_row(name);
   if (row == nullptr || row->arguments.size() + 1 != builder.operand_count()) throw Error("it has no such form");
   std::vector<Value> inputs;
+  inputs.reserve(row->arguments.size());
   for (const Type type : row->arguments) inputs.push_back(builder.read(inputs.size() + 1, type));
   const Value result = builder.apply(name, inputs);
   builder.write(builder.has("relu") ? builder.apply(typed("relu", builder.type()), {result}) : result, row->result);
@@ -31,7 +32,7 @@ void lower_by_row(Builder& builder, const std::string& name) {
 
 std::string real_stem(const Builder& builder) {
   if (builder.instruction().opcode == Opcode::div && builder.has("approx")) return "div.approx";
-  const std::string stem = stem_of(builder, "rn.rz.rm.rp.ftz.sat.relu.approx.full.xorsign.abs");
+  std::string stem = stem_of(builder, "rn.rz.rm.rp.ftz.sat.relu.approx.full.xorsign.abs");
   if (stem != "fma" && stem != "mad") return stem;
   return is_narrow_float(builder.type()) ? "fma_to_odd" : "fma";
 }

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <cmath>
 #include <mutex>
 
 #include "base/error.hpp"
@@ -121,9 +122,10 @@ constexpr std::array atomic_rows = {
     row<u64>("add", Type::b64, sum),
     row<float>("add", Type::f32,
                [](float old, float a, float) { return canonical(flushed(flushed(old) + flushed(a))); }),
-    row<double>("add", Type::f64, [](double old, double a, double) { return a != a       ? a
-                                                                            : old != old ? old
-                                                                                         : old + a; }),
+    row<double>("add", Type::f64,
+                [](double old, double a, double) { return std::isnan(a)     ? a
+                                                          : std::isnan(old) ? old
+                                                                            : old + a; }),
     row<u16>("add", Type::f16, [](u32 old, u32 a, u32) { return add_narrow<Half>(old, a); }),
     row<u16>("add", Type::bf16, [](u32 old, u32 a, u32) { return add_narrow<BrainFloat>(old, a); }),
     row<u32>("add", Type::f16x2, [](u32 old, u32 a, u32) { return add_narrow_pair<Half>(old, a); }),

@@ -63,6 +63,7 @@ u32 truth_in(Type type) {
 void lower_comparison(Builder& builder) {
   const Type type = builder.type(builder.instruction().opcode == Opcode::set ? 1 : 0);
   std::vector<Value> truths;
+  truths.reserve(2);
   for (u32 part = 0; part < part_count(type); ++part) truths.push_back(compare(builder, type, part));
   const std::vector<Operand> targets = builder.parts(builder.operand(0));
   if (targets.size() == 2 && truths.size() == 1) truths.push_back(builder.apply("not.pred", {truths[0]}));

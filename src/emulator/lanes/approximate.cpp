@@ -34,7 +34,7 @@ float exp2_of(float x) {
   const s32 whole = bit_cast<s32>(sum) - bit_cast<s32>(whole_maker);
   const float rest = (bounded - (sum - whole_maker)) * std::numbers::ln2_v<float>;
   const float factor = series(rest, 1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040);
-  return x != x ? not_a_number : factor * power_of_two(whole >> 1) * power_of_two(whole - (whole >> 1));
+  return std::isnan(x) ? not_a_number : factor * power_of_two(whole >> 1) * power_of_two(whole - (whole >> 1));
 }
 
 float log2_of(float x) {
@@ -75,7 +75,7 @@ double upper_word(double x) {
   return std::abs(kept) < std::numeric_limits<double>::min() ? std::copysign(0, x) : kept;
 }
 
-double first_guess(double x) { return x != x ? bit_cast<double>(u64{0x7FFFFFFF} << 32) : upper_word(x); }
+double first_guess(double x) { return std::isnan(x) ? bit_cast<double>(u64{0x7FFFFFFF} << 32) : upper_word(x); }
 
 }  // namespace
 

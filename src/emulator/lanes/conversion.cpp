@@ -11,11 +11,11 @@ using enum Use;
 template <class Integer, class Real>
 Integer to_integer(Real x) {
   using Limits = std::numeric_limits<Integer>;
-  constexpr Real lowest = Limits::min(), beyond = Real(Limits::max() / 2 + 1) * 2;
+  constexpr Real lowest = Limits::min(), beyond = Real(u64{1} << (Limits::digits - 1)) * 2;
   constexpr Integer from_nan =
       sizeof(Integer) == 4 && sizeof(Real) == 4 ? 0 : Integer(u64{1} << (bits_of<Integer> - 1));
   const auto inside = static_cast<Integer>(x > lowest && x < beyond ? x : lowest);
-  return x != x ? from_nan : x >= beyond ? Limits::max() : inside;
+  return std::isnan(x) ? from_nan : x >= beyond ? Limits::max() : inside;
 }
 
 // Rounding down, the compiler's own sequence for an unsigned zero gives -0.

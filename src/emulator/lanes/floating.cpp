@@ -18,13 +18,13 @@ T on_bits(T a, T b, Function function) {
 // A NaN loses to a number, and -0 is less than +0.
 template <class T>
 T minimum(T a, T b) {
-  const T smaller = b < a || a != a ? b : a;
+  const T smaller = b < a || std::isnan(a) ? b : a;
   return unless_nan(smaller, a == b ? on_bits(a, b, std::bit_or<>{}) : smaller);
 }
 
 template <class T>
 T maximum(T a, T b) {
-  const T larger = b > a || a != a ? b : a;
+  const T larger = b > a || std::isnan(a) ? b : a;
   return unless_nan(larger, a == b ? on_bits(a, b, std::bit_and<>{}) : larger);
 }
 
@@ -49,7 +49,7 @@ void add_float_rows(Rows& rows) {
   rows.add<rare>("max.NaN.f32",
                  [](float a, float b) { return std::isunordered(a, b) ? canonical(a + b) : maximum(a, b); });
   rows.add<rare>("xorsign.f32", [](float result, float a, float b) {
-    return result != result ? result : std::copysign(result, on_bits(a, b, std::bit_xor<>{}));
+    return std::isnan(result) ? result : std::copysign(result, on_bits(a, b, std::bit_xor<>{}));
   });
 
   rows.add("canonical.f32", [](float a) { return canonical(a); });

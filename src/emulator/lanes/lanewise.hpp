@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <string>
 #include <type_traits>
@@ -42,10 +43,14 @@ struct Lanes<bool> {
   LaneMask mask;
 };
 
-template <class T>
+// A plain loop would become a call to memmove, or narrow moves that the next wide load has to wait for.
+template <u32 count = warp_size, class T>
 void copy_lanes(T* to, const T* from) {
-#pragma GCC ivdep
-  for (u32 lane = 0; lane < warp_size; ++lane) to[lane] = from[lane];
+  using Chunk = u8 __attribute__((vector_size(32), aligned(1)));
+  static_assert(count * sizeof(T) % sizeof(Chunk) == 0);
+#pragma GCC unroll 8
+  for (u32 i = 0; i < count * sizeof(T) / sizeof(Chunk); ++i)
+    reinterpret_cast<Chunk*>(to)[i] = reinterpret_cast<const Chunk*>(from)[i];
 }
 
 // An argument that is the same in every lane.
@@ -143,13 +148,13 @@ T clamp_to(Wider value) {
 }
 
 // The GPU's single-precision units give one NaN, whatever went in. Double precision passes payloads on.
-inline float canonical(float value) { return value != value ? std::bit_cast<float>(0x7FFFFFFF) : value; }
+inline float canonical(float value) { return std::isnan(value) ? std::bit_cast<float>(0x7FFFFFFF) : value; }
 inline double canonical(double value) { return value; }
 
 // Even abs and neg leave a NaN's sign alone and make it quiet.
 template <class T>
 T unless_nan(T a, T otherwise) {
-  return a != a ? canonical(a + a) : otherwise;
+  return std::isnan(a) ? canonical(a + a) : otherwise;
 }
 
 }  // namespace warpgauge::emulator

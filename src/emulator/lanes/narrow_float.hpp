@@ -38,7 +38,7 @@ struct NarrowFloat {
     bits += u32(outward && sum - scale < magnitude) - u32(inward && sum - scale > magnitude);
     bits = std::min(bits, keep_finite || (inward && !std::isinf(value)) ? overflow - 1 : overflow);
     const u32 payload = u32(std::bit_cast<u64>(value) >> (double_fraction - fraction_bits)) & nan;
-    return (value != value ? payload | overflow | 1U << (fraction_bits - 1) : bits) | (is_negative ? sign_bit : 0);
+    return (std::isnan(value) ? payload | overflow | 1U << (fraction_bits - 1) : bits) | (is_negative ? sign_bit : 0);
   }
 
   // To nearest. From f32 there is only one NaN.
@@ -50,7 +50,7 @@ struct NarrowFloat {
     const u32 normal =
         (magnitude - smallest_normal + (1 << 23) + (1 << (dropped - 1)) - 1 + (all >> dropped & 1)) >> dropped;
     const u32 bits = magnitude < smallest_normal ? denormal : std::min(normal, overflow);
-    return value != value ? nan : bits | (all >> 31) * sign_bit;
+    return std::isnan(value) ? nan : bits | (all >> 31) * sign_bit;
   }
 };
 

@@ -103,6 +103,10 @@ class Transfer {
 
   template <u32 length, u32 stride>
   void move_run(u32 first, std::byte* memory) const {
+    if constexpr (count == 1 && stride >= sizeof(u32)) {
+      T *lanes = slots_[0] + first, *elements = reinterpret_cast<T*>(memory);
+      return kind == AccessKind::load ? copy_lanes<length>(lanes, elements) : copy_lanes<length>(elements, lanes);
+    }
     std::array<T, count> same{};
     if constexpr (stride == 0) memory = static_cast<std::byte*>(std::memcpy(same.data(), memory, bytes));
 #pragma GCC ivdep

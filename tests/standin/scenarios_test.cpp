@@ -31,7 +31,8 @@ INSTANTIATE_TEST_SUITE_P(StandIn, Scenario,
                                          "untouched_memory", "polling", "busy_waiting", "overlap", "copy_engines",
                                          "callbacks", "threads", "child_of_fork", "per_thread_default_stream",
                                          "capture_mistakes", "explicit_nodes", "graph_memory", "cooperative_launch",
-                                         "batches", "narrow_types", "level1", "device_factors", "thrust_and_curand"),
+                                         "empty_grid_under_cuda12", "batches", "narrow_types", "level1",
+                                         "device_factors", "thrust_and_curand"),
                          [](const auto& scenario) { return scenario.param; });
 
 TEST(StandIn, ReportsTheChosenCard) {
@@ -48,9 +49,8 @@ TEST(StandIn, RunsOutOfMemoryOnAnOldCardAndGoesOn) {
 
 TEST(StandIn, RecordsRefusedLaunches) {
   const Emulated run = passing("launch_limits");
-  const auto refused = std::ranges::find(run.record.failures, "cudaErrorInvalidConfiguration", &Failure::error);
-  ASSERT_NE(refused, run.record.failures.end());
-  EXPECT_EQ(refused->launch.value().shape.block.x, 1025);
+  const auto too_wide = [](const Failure& failure) { return failure.launch && failure.launch->shape.block.x == 1025; };
+  EXPECT_EQ(std::ranges::count_if(run.record.failures, too_wide), 1);
   EXPECT_EQ(run.kernel("reverse").launches, 1);
   EXPECT_GT(run.kernel("reverse").registers, 0);
 }

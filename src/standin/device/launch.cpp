@@ -1,5 +1,7 @@
 // Kernels: executed by the emulator or by a library's host code, and timed by the model.
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -28,8 +30,10 @@ cudaError_t error_for(const BrokenLimit& broken, const Launch& launch) {
     case BrokenLimit::Kind::shared_memory: return cudaErrorInvalidValue;
     case BrokenLimit::Kind::shape: break;
   }
+  // Only CUDA 12 has a separate error for a shape that is beyond the card.
+  const bool cuda12 = dlopen("libcudart.so.12", RTLD_LAZY | RTLD_NOLOAD) != nullptr;
   const LaunchShape alone{launch.shape.grid, launch.shape.block};
-  return check_launch(device().gpu, alone, {}, {}) ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
+  return cuda12 && check_launch(device().gpu, alone, {}, {}) ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
 }
 
 cudaError_t error_for(const emulator::Kernel& kernel, const emulator::Fault& fault) {

@@ -67,8 +67,8 @@ SCENARIO(launch_limits) {
   int* numbers = to_device(Ints{1, 2, 3});
   constexpr int large = 100'000;
   append<<<1, 1025>>>(numbers, 1);
-  CHECK(cudaPeekAtLastError() == cudaErrorInvalidConfiguration);
-  CHECK(std::string(cudaGetErrorString(cudaGetLastError())) == "invalid configuration argument");
+  CHECK(cudaPeekAtLastError() == (CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration));
+  CHECK(std::string(cudaGetErrorString(cudaGetLastError())).find("invalid") == 0);
   reverse<<<1, 257, 2048>>>(numbers);
   CHECK(cudaGetLastError() == cudaErrorInvalidValue);
   reverse<<<1, 3, large>>>(numbers);
@@ -86,6 +86,12 @@ SCENARIO(launch_limits) {
   CHECK(blocks == 2);
   OK(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, append));
   CHECK(threads == 1024 && blocks == 2 * 132);
+}
+
+SCENARIO(empty_grid_under_cuda12) {
+  CHECK(dlopen("libcudart.so.12", RTLD_NOW) != nullptr);
+  append<<<0, 1>>>(nullptr, 1);
+  CHECK(cudaGetLastError() == cudaErrorInvalidConfiguration);
 }
 
 SCENARIO(cooperative_launch) {

@@ -32,12 +32,12 @@ class Run {
 
   void run_whole() { run_batch(std::nullopt, sample_.inner); }
 
-  // The first block tells whether all of them fit in the budget. They then run in order, as kernels whose blocks wait
-  // for earlier ones need.
+  // Blocks that may wait for earlier ones must run in order, which they do if the first suggests that all will fit.
+  // For others that guess is not worth the risk: the first block is often the lightest.
   void run_sample() {
     const std::uint64_t blocks = sample_.shape.grid.volume();
     if (!run_batch(Blocks{0}, sample_.edges) || blocks == 1) return;
-    if (blocks_that_fit() >= blocks - 1) {
+    if (sample_.listing.polls_memory && blocks_that_fit() >= blocks - 1) {
       Blocks rest(blocks - 1);
       std::iota(rest.begin(), rest.end(), 1);
       run_batch(std::move(rest), sample_.inner);
@@ -47,7 +47,7 @@ class Run {
     if (order.remaining() > 0 && !run_batch(order.take(blocks_that_fit() < 2 ? 1 : 2), sample_.inner)) return;
     if (!run_batch(Blocks{blocks - 1}, sample_.edges)) return;
     while (order.remaining() > 0) {
-      const std::uint64_t pairs = std::min(blocks_that_fit(), sample_.inner.blocks()) / 2;
+      const std::uint64_t pairs = std::min(blocks_that_fit(), sample_.inner.blocks() + 1) / 2;
       if (pairs == 0 || !run_batch(order.take(2 * pairs), sample_.inner)) return;
     }
   }

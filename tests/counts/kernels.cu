@@ -93,6 +93,12 @@ KERNEL(add_in_shared) {
   out[id()] = sums[threadIdx.x];
 }
 
+KERNEL(pass_baton) {
+  volatile float* flags = out;
+  while (blockIdx.x > 0 && flags[blockIdx.x - 1] == 0) continue;
+  flags[blockIdx.x] = 1;
+}
+
 // ---- Faults
 
 KERNEL(reverse_without_barrier) {

@@ -38,6 +38,10 @@ TEST(Sampling, ASmallLaunchRunsWhole) {
   EXPECT_EQ(launch.profile->counts.load_sectors, 128);
 }
 
+TEST(Sampling, BlocksThatWaitForEarlierOnesRunInOrder) {
+  EXPECT_EQ((Trial{.kernel = "pass_baton", .shape = {{50}, {32}}, .budget = 60}.run().result.blocks_completed), 50);
+}
+
 TEST(Sampling, CountsScaleToTheGrid) {
   const Trial trial{"compute", {{20000}, {64}}, 100'000, 20000 * 64, budget};
   const CountedLaunch launch = trial.run();
@@ -57,6 +61,11 @@ TEST(Sampling, HalvesThatDifferAreBothSeen) {
 TEST(Sampling, TheFirstBlockStandsOnlyForItself) {
   const Trial trial{"compute_in_first_block", {{100'000}, {32}}, 400'000, 3'200'000, budget};
   EXPECT_EQ(trial.counts().fp32_flops, 2 * 32 * 400'000);
+}
+
+TEST(Sampling, ALightFirstBlockIsNoPromiseThatAllWillFit) {
+  const Trial trial{"compute_in_late_half", {{400}, {64}}, 400'000, 0, budget};
+  EXPECT_NEAR(trial.counts().fp32_flops / (8e5 * 64 * 200), 1, 0.01);
 }
 
 TEST(Sampling, SharedDataIsNotScaledUp) {

@@ -29,6 +29,14 @@ bool is_barrier(const ptx::Instruction& instruction) {
   return (instruction.opcode == Opcode::bar || instruction.opcode == Opcode::barrier) && !instruction.has("warp");
 }
 
+bool is_atomic(const ptx::Instruction& instruction) {
+  return instruction.opcode == Opcode::atom || instruction.opcode == Opcode::red;
+}
+
+bool orders_memory(const ptx::Instruction& instruction) {
+  return instruction.has("acquire") || instruction.has("release") || instruction.has("acq_rel");
+}
+
 bool accesses_memory(const ptx::Instruction& instruction) {
   return instruction.space != ptx::Space::param && address_of(instruction) != nullptr;
 }

@@ -65,6 +65,9 @@ class Flow {
 
 bool is_barrier(const ptx::Instruction& instruction);
 
+bool is_atomic(const ptx::Instruction& instruction);
+bool orders_memory(const ptx::Instruction& instruction);
+
 // ld, st, atom and the like, unless they only pass parameters.
 bool accesses_memory(const ptx::Instruction& instruction);
 

@@ -69,6 +69,7 @@ Listing::Listing(const emulator::Kernel& code) : kernel(code), entries(code.inst
     stray_doubles |= find_stray_doubles(flow, own, stray_doubles);
     if (!is_math_library(flow.function)) live_words = std::max(live_words, find_pressure(flow, own));
     synchronizes_by_hand |= counts::synchronizes_by_hand(flow);
+    polls_memory |= counts::polls_memory(flow);
     first += flow.size();
   }
 }

@@ -65,6 +65,7 @@ struct Listing {
   std::vector<Site> sites;     // the first stands for accesses that were not foreseen
   std::vector<Location> lines;
   double live_words = 0;
+  bool polls_memory = false;  // so its blocks may be waiting for earlier ones
   bool synchronizes_by_hand =
       false;  // through flags or locks in shared memory, where barriers tell only half the story
 

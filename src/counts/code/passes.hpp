@@ -26,6 +26,7 @@ bool find_stray_doubles(const Flow& flow, std::span<Entry> entries, bool called_
 double find_pressure(const Flow& flow, std::span<Entry> entries);
 
 bool synchronizes_by_hand(const Flow& flow);
+bool polls_memory(const Flow& flow);
 
 // CUDA's math library keeps a few long paths out of line.
 inline bool is_math_library(const ptx::Function& function) { return function.name.starts_with("__internal_"); }

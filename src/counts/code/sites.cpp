@@ -14,14 +14,6 @@ using Kind = ptx::Operand::Kind;
 
 constexpr std::uint32_t widest_access = 16;
 
-bool is_atomic(const ptx::Instruction& instruction) {
-  return instruction.opcode == Opcode::atom || instruction.opcode == Opcode::red;
-}
-
-bool orders_memory(const ptx::Instruction& instruction) {
-  return instruction.has("acquire") || instruction.has("release") || instruction.has("acq_rel");
-}
-
 // The power of two, up to the widest access, that each register is sure to be a multiple of.
 class Alignments {
  public:
@@ -186,21 +178,6 @@ void describe_sites(const Flow& flow, std::span<Entry> entries, std::span<Site> 
     site.ordered = orders_memory(flow[index]) || flow[index].has("relaxed");
     if (is_atomic(flow[index])) describe_atomic(flow, index, varying, site);
   }
-}
-
-bool synchronizes_by_hand(const Flow& flow) {
-  bool fences = false, flags = false;
-  for (const ptx::Instruction& instruction : flow.function.instructions) {
-    fences |= instruction.opcode == Opcode::fence || instruction.opcode == Opcode::membar;
-    if (instruction.opcode == Opcode::mbarrier) return true;
-    if (!accesses_memory(instruction)) continue;
-    const bool may_be_shared =
-        instruction.space == Space::shared || (instruction.space == Space::generic && instruction.has("cta"));
-    if (!may_be_shared) continue;
-    if (orders_memory(instruction) || instruction.has("exch")) return true;
-    flags |= instruction.has("volatile") || instruction.has("relaxed") || is_atomic(instruction);
-  }
-  return fences && flags;
 }
 
 }  // namespace warpgauge::counts

@@ -82,7 +82,11 @@ struct Code {
   u32 warp_bytes = 0, common_bytes = 0, stack_bytes = 0;
   u32 dynamic_shared_start = shared_base;
   bool uses_reserved_shared = false;
-  bool polls = false;  // reads memory in a way that can wait for another thread
+  bool has_blind_sums = false;  // integer atomic additions whose old value is unused
+  bool orders = false;          // has a fence or a release
+  bool polls = false;           // reads memory in a way that can wait for another thread
+
+  bool defers_sums() const { return has_blind_sums && !orders && !polls; }
 };
 
 }  // namespace warpgauge::emulator

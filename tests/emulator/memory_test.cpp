@@ -158,6 +158,23 @@ TEST_F(Memory, AtomicsAreAtomicBetweenWorkers) {
   EXPECT_EQ(std::bit_cast<float>(sums[2]), 512'000);
 }
 
+TEST_F(Memory, AThreadSeesItsOwnAdditions) {
+  run_body(R"(red.global.add.u32 [%mine], 2;  ld.global.u32 %r2, [%mine];
+              red.global.add.u32 [%mine], %r2; red.global.max.u32 [%mine], 3; red.global.add.u32 [%mine], 1;)",
+           {{3}, {32}}, {0, 0});
+  EXPECT_THAT(output(), Each(5));
+}
+
+TEST_F(Memory, WorkersFillOneHistogram) {
+  options = {.threads = 4};
+  load({kernel_with(R"(rem.u32 %r2, %id, 1500; mad.wide.u32 %rd1, %r2, 4, %in; atom.global.add.u32 %r3, [%rd1], 1;
+                       red.add.u64 [%out], 0xFFFFFFFF;)")});
+  const Address bins = allocate(1500 * sizeof(Word)), total = allocate(sizeof(std::uint64_t));
+  run("test", {{6000}, {100}}, {bins, total});
+  EXPECT_THAT(download<Word>(bins), Each(400));
+  EXPECT_THAT(download<std::uint64_t>(total), ElementsAre(600'000ULL * 0xFFFFFFFF));
+}
+
 TEST_F(Memory, AnUnwatchedBlockRunsAndIsCounted) {
   recorder.watched_every = 4;
   run_body("st.global.u32 [%mine], 1;", {{8}, {32}});

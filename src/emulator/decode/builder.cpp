@@ -37,7 +37,7 @@ bool Builder::is_ever_read(const Operand& operand) {
       for (const u32 index : each.registers_read()) is_read_[index] = true;
     }
   }
-  return operand.kind == Operand::Kind::reg && is_read_[operand.index];
+  return operand.kind == Operand::Kind::reg ? is_read_[operand.index] : operand.kind != Operand::Kind::sink;
 }
 
 Type Builder::type(std::size_t index) const {

@@ -15,9 +15,7 @@ namespace {
 // Applies the lanes' updates in order. Neighbouring lanes at one address share a single compare-and-swap.
 // Slots: the old value, two operands, the shape and the site.
 template <class T, class Update>
-void update_atomically(const Op& op, Banks banks, Context& context) {
-  Site* site = banks.at<Site>(op.slots[4]);
-  const LanePointers pointers = locate(context, op, AccessKind::atomic, *banks.at<AddressShape>(op.slots[3]), site);
+void update_at(const LanePointers& pointers, const Op& op, Banks banks, Context& context) {
   const Lanes<T> a(banks, op.slots[1]), b(banks, op.slots[2]);
   std::array<Stored<T>, warp_size> before{};
   const auto apply = [&](T value, u32 lane) -> T {
@@ -44,6 +42,35 @@ void update_atomically(const Op& op, Banks banks, Context& context) {
     }
   }
   copy_lanes(banks.at<Stored<T>>(op.slots[0]), before.data());
+}
+
+LanePointers locate_atomic(const Op& op, Banks banks, Context& context) {
+  return locate(context, op, AccessKind::atomic, *banks.at<AddressShape>(op.slots[3]), banks.at<Site>(op.slots[4]));
+}
+
+template <class T, class Update>
+void update_atomically(const Op& op, Banks banks, Context& context) {
+  update_at<T, Update>(locate_atomic(op, banks, context), op, banks, context);
+}
+
+constexpr auto sum = [](auto old, auto a, auto) { return old + a; };
+
+// An addition whose old value nobody reads.
+template <class T>
+void add_blindly(const Op& op, Banks banks, Context& context) {
+  context.is_summing = true;
+  const LanePointers pointers = locate_atomic(op, banks, context);
+  context.is_summing = false;
+  const AddressShape& shape = *banks.at<AddressShape>(op.slots[3]);
+  const Site& site = *banks.at<Site>(op.slots[4]);
+  const Region& region = site.mapping.region;
+  const bool is_in_one_allocation =
+      site.mapping.space == Space::global && region.holds(site.base + shape.lowest + op.offset, shape.span + sizeof(T));
+  if (!is_in_one_allocation || !context.launch.code.defers_sums() || !context.pending_sums.may_defer(region)) {
+    return update_at<T, decltype(sum)>(pointers, op, banks, context);
+  }
+  const T* amounts = banks.at<T>(op.slots[1]);
+  for_each_lane(context.lanes, [&](u32 lane) { context.pending_sums.add(pointers[lane], amounts[lane]); });
 }
 
 // Slots, two for each value: the old, the new, and the one expected; then the shape and the site. The write is one
@@ -107,7 +134,6 @@ constexpr AtomicRow row(std::string_view operation, Type type, Update /*update*/
   return {operation, type, cold<update_atomically<T, Update>>};
 }
 
-constexpr auto sum = [](auto old, auto a, auto) { return old + a; };
 constexpr auto smaller = [](auto old, auto a, auto) { return std::min(old, a); };
 constexpr auto larger = [](auto old, auto a, auto) { return std::max(old, a); };
 constexpr auto both = [](auto old, auto a, auto) { return old & a; };
@@ -178,9 +204,14 @@ void lower_atomic(Builder& builder) {
   builder.allow_only(
       "relaxed.acquire.release.acq_rel.cta.cluster.gpu.sys.noftz.add.inc.dec.min.max.and.or.xor.exch.cas");
   if (builder.type() == Type::b128) return lower_wide_swap(builder);
-  const Handlers handlers = find_atomic(builder).handlers;
+  Handlers handlers = find_atomic(builder).handlers;
   const Type type = builder.type();
   const std::size_t address = builder.instruction().opcode == Opcode::atom ? 1 : 0;
+  const bool is_read = address == 1 && builder.is_ever_read(builder.operand(0));
+  if (builder.has("add") && !is_float(type) && !is_read && builder.instruction().space != Space::shared) {
+    handlers = width_of(type) == Width::wide ? cold<add_blindly<u64>> : cold<add_blindly<u32>>;
+    builder.code().has_blind_sums = true;
+  }
   const std::vector<Operand> operands = builder.parts(builder.operand(address + 1));
   Pointer pointer = builder.pointer(builder.operand(address), builder.instruction().space);
   std::vector<Value> results;
@@ -190,7 +221,7 @@ void lower_atomic(Builder& builder) {
     pointer.offset += size_of(type);
   }
   if (address == 0 || results.empty()) return;
-  if (builder.is_ever_read(builder.operand(0))) watch_for_spinning(builder, pointer.base, results[0]);
+  if (is_read) watch_for_spinning(builder, pointer.base, results[0]);
   builder.write_each(builder.operand(0), results, type);
 }
 

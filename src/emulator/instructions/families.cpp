@@ -29,7 +29,9 @@ void lower_uncovered(Builder& builder, std::string_view reason) {
 
 void lower(Builder& builder) {
   using enum Opcode;
-  switch (builder.instruction().opcode) {
+  const Opcode opcode = builder.instruction().opcode;
+  builder.code().orders |= opcode == fence || opcode == membar || builder.has("release") || builder.has("acq_rel");
+  switch (opcode) {
     case add:
     case sub:
     case mad: return builder.has("cc") ? lower_carry_chain(builder) : lower_arithmetic(builder);

@@ -103,7 +103,7 @@ class Transfer {
 
   template <u32 length, u32 stride>
   void move_run(u32 first, std::byte* memory) const {
-    if constexpr (count == 1 && stride >= sizeof(u32)) {
+    if constexpr (count == 1 && stride != 0 && std::is_same_v<T, Stored<T>>) {
       T *lanes = slots_[0] + first, *elements = reinterpret_cast<T*>(memory);
       return kind == AccessKind::load ? copy_lanes<length>(lanes, elements) : copy_lanes<length>(elements, lanes);
     }

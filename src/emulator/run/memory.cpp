@@ -29,6 +29,7 @@ Mapping find_mapping(Context& context, Space named, Address address) {
   } else {
     mapping.region = launch.grid_workspace.holds(address, 1) ? launch.grid_workspace
                                                              : launch.memory.find(address).value_or(Region{});
+    if (launch.code.defers_sums() && !context.is_summing) context.pending_sums.note_other_access(mapping.region);
   }
   mapping.region.address += mapping.window;
   return mapping;

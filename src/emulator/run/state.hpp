@@ -8,6 +8,7 @@
 
 #include "emulator/code.hpp"
 #include "emulator/launch.hpp"
+#include "emulator/run/pending_sums.hpp"
 
 // What a running launch consists of.
 namespace warpgauge::emulator {
@@ -167,6 +168,8 @@ struct Context {
 
   std::vector<Executions> watched, unwatched;  // by segment
   Executions* executions = nullptr;            // whichever the current block adds to
+  PendingSums pending_sums;
+  bool is_summing = false;  // while an op that may defer its additions finds its addresses
   std::map<InstructionId, Fault> out_of_bounds;
   alignas(slot_alignment) std::array<std::byte, slot_alignment> zeros{},
       discarded{};  // for lanes that are out of bounds

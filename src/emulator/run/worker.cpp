@@ -21,7 +21,7 @@ class Worker {
   Worker(Context& context, Crew& crew, bool is_first) : context_(context), crew_(crew), is_first_(is_first) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  ~Worker() { crew_.add_completed(completed_); }
+  ~Worker() { hand_in(); }
 
   void run() {
     if (!crew_.check_in(false)) return;
@@ -45,13 +45,18 @@ class Worker {
  private:
   static constexpr u32 rounds_before_switching = 1024;
 
+  void hand_in() {
+    context_.pending_sums.settle();
+    crew_.add_completed(std::exchange(completed_, 0));
+  }
+
   BlockStatus advance(Block& block) {
     const u64 before = block.instructions;
     const BlockStatus status = advance_block(context_, block);
     unreported_ += block.instructions - before + cost_of_a_round;
     if (unreported_ >= instructions_between_check_ins) {
       unreported_ = 0;
-      crew_.add_completed(std::exchange(completed_, 0));
+      hand_in();
       stopping_ = !crew_.check_in(is_first_);
     }
     return status;

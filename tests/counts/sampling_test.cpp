@@ -70,14 +70,14 @@ TEST(Sampling, ALightFirstBlockIsNoPromiseThatAllWillFit) {
 
 TEST(Sampling, SharedDataIsNotScaledUp) {
   constexpr int width = 1024, rows = 8192, table = 50'000;
-  const Counts stencil = Trial{"stencil", {{width / 32, rows - 2}, {32}}, width, width * rows, budget / 10}.counts();
+  const Counts stencil = Trial{"stencil", {{width / 32, rows - 2}, {32}}, width, width * rows, budget}.counts();
   EXPECT_NEAR(stencil.dram_read_bytes / (4.0 * width * rows), 1, 0.01);
-  const Counts lookups = Trial{"read_table", {{32768}, {256}}, table, 32768 * 256, budget / 10}.counts();
+  const Counts lookups = Trial{"read_table", {{32768}, {256}}, table, 32768 * 256, budget}.counts();
   EXPECT_NEAR(lookups.dram_read_bytes / (4.0 * table), 1.2, 0.25);
 }
 
 TEST(Sampling, OnlyAHotSpotThatBlocksShareIsScaledUp) {
-  Trial trial{"add_floats", {{32768}, {256}}, 1, 32768 * 256, budget / 10};
+  Trial trial{"add_floats", {{32768}, {256}}, 1, 32768 * 256, budget};
   EXPECT_NEAR(trial.profile().atomic_hot_spot.passes / (32 * trial.warps()), 1, 0.01);
   trial.kernel = "add_to_own_block";
   EXPECT_EQ(trial.profile().atomic_hot_spot.passes, 256);

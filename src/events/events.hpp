@@ -155,6 +155,7 @@ struct Range {
   std::uint32_t thread;
   std::uint64_t id;  // 0 for a range on the thread's stack
   bool opens;
+  Nanoseconds paused = 0;  // the process's pauses so far, where `time` includes them
 };
 
 // The program reads a clock, for the first time on this thread since a call into CUDA.

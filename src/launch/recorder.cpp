@@ -61,7 +61,10 @@ class Recorder::State {
 
   Record finish(const Program& program, const Ending& ending) {
     for (ProcessState& process : processes) {
-      for (const OpenRange& range : process.ranges) analysis_.add_range(process, range, ending.time);
+      for (OpenRange& left_open : process.ranges) {
+        left_open.paused = 0;
+        analysis_.add_range(process, left_open, ending.time);
+      }
       if (process.id == ending.root_process && process.detached_at && record_.origin == Origin::measured) {
         analysis_.add(process, *process.detached_at,
                       HostSpan{ending.time, Phase::shutdown, static_cast<std::uint32_t>(process.id)});

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "probe/state.hpp"
+#include "probe/clocks.hpp"
 
 namespace warpgauge::probe {
 namespace {
@@ -33,17 +33,21 @@ std::string text_of(const nvtxEventAttributes_t* attributes) {
   }
 }
 
+void send_range(nvtxRangeId_t id, bool opens, std::string_view name = {}) {
+  send(events::Range{now(), thread_id(), id, opens, emulating() ? 0 : wall_lag()}, name);
+}
+
 thread_local int depth = 0;
 
 template <class Name>
 int push(Name name) {
-  send(events::Range{now(), thread_id(), 0, true}, text_of(name));
+  send_range(0, true, text_of(name));
   return depth++;
 }
 
 int pop() {
   if (depth == 0) return -1;
-  send(events::Range{now(), thread_id(), 0, false});
+  send_range(0, false);
   return --depth;
 }
 
@@ -52,12 +56,12 @@ std::atomic<nvtxRangeId_t> last_range = 0;
 template <class Name>
 nvtxRangeId_t start(Name name) {
   const nvtxRangeId_t id = ++last_range;
-  send(events::Range{now(), thread_id(), id, true}, text_of(name));
+  send_range(id, true, text_of(name));
   return id;
 }
 
 void end(nvtxRangeId_t id) {
-  if (id != 0) send(events::Range{now(), thread_id(), id, false});
+  if (id != 0) send_range(id, false);
 }
 
 // A handle is the text itself, which must last as long as the process.

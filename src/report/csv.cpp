@@ -66,7 +66,7 @@ std::string row_of(const Cells& cells, Part part) {
 std::string csv_text(std::string_view text) {
   std::string cell = printable(text);
   if (const std::string_view seen = trim(cell); !seen.empty() && contains("=+-@", seen.substr(0, 1)))
-    cell.insert(0, "'");
+    cell.insert(cell.begin(), '\'');
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   std::string quoted = "\"";
   for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);

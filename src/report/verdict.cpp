@@ -14,13 +14,17 @@ std::string in_words(std::vector<std::string> items) {
   return fmt::format("{} and {}", join(items, ", "), last);
 }
 
+// What the program would take without us.
+Seconds program_time(const TimeBreakdown& time) { return time.wall() - time[Phase::warpgauge]; }
+
 // The phases beside the kernels that have at least a twentieth of the time, the longest first.
 std::vector<std::string> other_phases(const TimeBreakdown& time) {
   constexpr std::size_t most = 4;
   std::vector<std::string> texts;
   for (const Phase phase : phases_by_time(time)) {
-    const bool minor_overhead = phase == Phase::warpgauge && !texts.empty();
-    if (phase == Phase::kernels || minor_overhead || time[phase] < time.wall() / 20 || texts.size() == most) continue;
+    if (phase == Phase::kernels || phase == Phase::warpgauge || time[phase] < program_time(time) / 20 ||
+        texts.size() == most)
+      continue;
     texts.push_back(fmt::format("{} ({})", describe(phase), format_time(time[phase])));
   }
   return texts;
@@ -59,12 +63,12 @@ std::string verdict(const Record& record) {
   const auto faults = std::ranges::count(record.findings, true, &Finding::fault);
   std::string text = faults == 0 ? "" : fmt::format("{} to fix first. ", count_of(faults, "fault"));
   if (time[Phase::kernels] == 0) {
-    text += fmt::format("No kernel ran in {}.", format_time(time.wall()));
+    text += fmt::format("No kernel ran in {}.", format_time(program_time(time)));
   } else {
     const bool single = record.kernels.size() == 1 && record.narrowing.kernel.empty();
-    text += fmt::format("{} {} of {} ({}).", single ? "The kernel takes" : "Kernels take",
-                        format_time(time[Phase::kernels]), format_time(time.wall()),
-                        format_percent(time[Phase::kernels] / time.wall()));
+    text += fmt::format("{} {} of the program's {} ({}).", single ? "The kernel takes" : "Kernels take",
+                        format_time(time[Phase::kernels]), format_time(program_time(time)),
+                        format_percent(time[Phase::kernels] / program_time(time)));
   }
   const std::vector<std::string> others = other_phases(time);
   if (others.empty() || record.gpus.empty()) return text;

@@ -1,7 +1,6 @@
 #include "tracer/activity.hpp"
 
-#include <sys/mman.h>
-
+#include <bit>
 #include <mutex>
 #include <set>
 #include <vector>
@@ -22,14 +21,17 @@ constexpr std::array traced_kinds = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                      CUPTI_ACTIVITY_KIND_JIT,
                                      CUPTI_ACTIVITY_KIND_OVERHEAD};
 
-// CUPTI asks for a buffer inside a launch, so some are kept ready, already cleared.
-constexpr std::size_t buffer_bytes = std::size_t{512} << 10;
+// A buffer comes back only once all the work in it has ended, so a crash loses the buffers in use. They start small,
+// and grow to an eighth of what has been traced. The largest are kept, cleared, since CUPTI asks for one inside a
+// launch.
+constexpr std::size_t smallest_buffer = std::size_t{8} << 10, largest_buffer = std::size_t{512} << 10;
 
 struct Activity {
   std::mutex mutex;
   std::vector<std::uint8_t*> spare_buffers;
   std::set<std::uint32_t> own_streams;
   std::atomic<int> lent_buffers = 0;
+  std::size_t traced_bytes = 0;
   events::Allowance flushing{.head_start = 2'000'000, .run_time_per_spent = 200};
 };
 
@@ -118,6 +120,8 @@ void on_overhead(const OverheadRecord& record) {
     buffer_request
   };
   const std::uint32_t thread = record.object_kind == CUPTI_ACTIVITY_OBJECT_THREAD ? record.object.pt.threadId : 0;
+  constexpr std::uint64_t negligible_nanoseconds = 2000;
+  if (record.end - record.start < negligible_nanoseconds) return;
   switch (record.overhead_kind >> 16) {
     case instrumentation:
     case resource:
@@ -152,26 +156,21 @@ void on_record(const CUpti_Activity& record) {
   }
 }
 
-std::uint8_t* new_buffer() {
-  void* memory = mmap(nullptr, buffer_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-  return memory == MAP_FAILED ? nullptr : static_cast<std::uint8_t*>(memory);
-}
-
 void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* max_records) {
   auto& activity = lasting<Activity>();
   const std::lock_guard guard(activity.mutex);
+  *size = std::clamp(std::bit_floor(activity.traced_bytes / 8), smallest_buffer, largest_buffer);
   if (activity.spare_buffers.empty()) {
-    *buffer = new_buffer();
+    *buffer = static_cast<std::uint8_t*>(std::calloc(*size, 1));
   } else {
     *buffer = activity.spare_buffers.back();
     activity.spare_buffers.pop_back();
   }
-  *size = buffer_bytes;
   *max_records = 0;
   if (*buffer != nullptr) ++activity.lent_buffers;
 }
 
-void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer, std::size_t /*size*/,
+void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer, std::size_t size,
                           std::size_t used) try {
   for (CUpti_Activity* record = nullptr; cupti().cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS;) {
     on_record(*record);
@@ -183,7 +182,8 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
   auto& activity = lasting<Activity>();
   const std::lock_guard guard(activity.mutex);
   --activity.lent_buffers;
-  activity.spare_buffers.push_back(buffer);
+  activity.traced_bytes += used;
+  size == largest_buffer ? activity.spare_buffers.push_back(buffer) : std::free(buffer);
 } catch (const std::bad_alloc&) {
   probe::send(events::Note{events::Note::Effect::partial}, "The tracer ran out of memory.");
 }
@@ -191,7 +191,6 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
 }  // namespace
 
 void start_tracing_activity() {
-  lasting<Activity>().spare_buffers = {new_buffer(), new_buffer()};
   std::uint8_t yes = 1;
   std::size_t size = sizeof yes;
   cupti().cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &yes);

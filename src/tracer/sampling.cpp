@@ -90,7 +90,9 @@ void consider_sampling(const Launch& launch, const char* name, events::Call& cal
   const std::uint64_t number = shape.launches;
   lock.unlock();
   const SampleOutcome outcome = sample(launch, name, number, call);
-  allowance->spend(start, probe::real_now());
+  const Nanoseconds end = probe::real_now();
+  allowance->spend(start, end);
+  call.start = end;  // the pause is no part of the launch
   lock.lock();
 
   kernel.refused = outcome == SampleOutcome::refused;

@@ -68,8 +68,16 @@ TEST(Recorder, StaysBoundedAndExactOverALongRunOfEverNewShapesAndRanges) {
   const std::vector<Span>& spans = record.timeline.spans;
   EXPECT_LE(spans.size(), Timeline::max_spans);
   const auto add_count = [](std::uint64_t sum, const Span& span) { return sum + span.count; };
-  EXPECT_EQ(std::accumulate(spans.begin(), spans.end(), std::uint64_t{0}, add_count), 3 * launches + 1);  // with the teardown
+  EXPECT_EQ(std::accumulate(spans.begin(), spans.end(), std::uint64_t{0}, add_count),
+            3 * launches + 1);  // with the teardown
   EXPECT_FALSE(record.partial);
+}
+
+TEST(Recorder, ARangeLeavesOutOurPauses) {
+  Script script;
+  script.send(events::Range{1000, 1, 0, true, 50}, "step");
+  script.send(events::Range{9000, 1, 0, false, 6050});
+  EXPECT_DOUBLE_EQ(script.finish(9000).ranges.at(0).host_seconds, 2000e-9);
 }
 
 TEST(Recorder, ALaunchWithNoTimeMakesTheRecordPartial) {

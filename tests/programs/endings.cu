@@ -16,6 +16,14 @@ void crash() {
   raise(SIGSEGV);
 }
 
+// The GPU is never idle, and has done some hundreds of the launches.
+void crash_while_busy() {
+  float* values = device_floats(32);
+  for (int i = 0; i < 900; ++i) work<<<1, 32>>>(values, 1000000);
+  sleep(1);
+  raise(SIGSEGV);
+}
+
 void exit_at_once() {
   work_and_wait();
   _exit(7);
@@ -50,6 +58,7 @@ void children() {
 int main(int argc, char** argv) {
   return run_scenario(argc, argv,
                       {{"crash", crash},
+                       {"crash_while_busy", crash_while_busy},
                        {"exit_at_once", exit_at_once},
                        {"fail", fail},
                        {"leave_running", leave_running},

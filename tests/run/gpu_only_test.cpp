@@ -23,6 +23,12 @@ TEST_F(TracerOnGpu, ALaunchOfTwoSecondsIsTooLong) {
   EXPECT_EQ(finding(run("faults", "long_kernel").record, "long-kernel").kernel, "spin");
 }
 
+TEST_F(TracerOnGpu, ACrashWithWorkInFlightKeepsWhatHadFinished) {
+  const Record record = run("endings", "crash_while_busy", {"--no-counts"}).record;
+  EXPECT_GT(kernel(record, "work").total_seconds(), 0.5);
+  EXPECT_THAT(record.notes, testing::Contains(HasSubstr("There is no time for")));
+}
+
 TEST_F(TracerOnGpu, SamplingCannotDeadlock) {
   const Record record = run("features", "handshake").record;
   EXPECT_EQ(kernel(record, "await_flag").launches, 2);

@@ -43,7 +43,8 @@ void Analysis::add_range(ProcessState& process, const OpenRange& range, Nanoseco
   if (node.selected) add(process, end, ScopeChange{-1});
   if (!ranges.selects(&node) || end < from_ || range.start >= until_) return;
   ++node.totals.count;
-  node.totals.host_seconds += to_seconds(std::min(end, until_) - std::max(range.start, from_));
+  node.totals.host_seconds +=
+      to_seconds(std::max<Nanoseconds>(std::min(end, until_) - std::max(range.start, from_) - range.paused, 0));
   draw({Lane::Kind::ranges, process.id, range.thread, node.depth}, &node.own_name, Phase::host, range.start, end);
 }
 

@@ -47,6 +47,7 @@ struct OpenRange {
   Nanoseconds start;
   std::uint32_t thread;
   std::uint64_t id;
+  Nanoseconds paused;  // before it opened; once closed, while it was open
 };
 
 struct ThreadState {

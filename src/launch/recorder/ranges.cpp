@@ -44,13 +44,14 @@ const OpenRange& Ranges::open(ProcessState& process, const events::Range& event,
     if (event.id == 0 && range.id == 0 && range.thread == event.thread) parent = range.node;
   }
   RangeNode& node = node_for(parent, name.empty() ? "(unnamed)" : std::string(name));
-  return process.ranges.emplace_back(OpenRange{&node, event.time, event.thread, event.id});
+  return process.ranges.emplace_back(OpenRange{&node, event.time, event.thread, event.id, event.paused});
 }
 
 std::optional<OpenRange> Ranges::close(ProcessState& process, const events::Range& event) {
   for (auto range = process.ranges.end(); range != process.ranges.begin();) {
     if ((--range)->id != event.id || (event.id == 0 && range->thread != event.thread)) continue;
-    const OpenRange closed = *range;
+    OpenRange closed = *range;
+    closed.paused = event.paused - closed.paused;
     process.ranges.erase(range);
     return closed;
   }

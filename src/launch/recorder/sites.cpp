@@ -7,6 +7,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "counts/library_headers.hpp"
 #include "events/libraries.hpp"
 #include "record/names.hpp"
 
@@ -33,8 +34,7 @@ bool is_go_between(const std::string& module) {
 bool is_users_module(const std::string& module) { return !is_go_between(module) && !events::is_library(module); }
 
 bool is_users_file(std::string_view file) {
-  return !contains_any(file, {"tmpxft_", ".stub.c", "/usr/include/", "/usr/lib/", "/bin/../", "/include/crt/", "/cccl/",
-                              "/include/cuda_runtime", "/include/thrust/", "/include/cub/"});
+  return !is_library_header(file) && !contains_any(file, {"tmpxft_", ".stub.c"});
 }
 
 bool is_users_function(const std::string& name) {

@@ -6,7 +6,9 @@ namespace warpgauge {
 namespace json {
 
 void Source::require(bool holds, const char* expected) const {
-  if (!holds) throw Error("{} is not {}", path.empty() ? "its top level" : path, expected);
+  if (holds) return;
+  const std::string found = json.is_primitive() ? dump(json).substr(0, 40) : json.type_name();
+  throw Error("{} is not {}: found {}", path.empty() ? "its top level" : path, expected, found);
 }
 
 std::optional<Source> Source::member(const char* name) const {
@@ -17,6 +19,10 @@ std::optional<Source> Source::member(const char* name) const {
 }
 
 Source Source::item(std::size_t index) const { return {json[index], fmt::format("{}[{}]", path, index)}; }
+
+bool is_whole(const Json& json) {
+  return json.is_number_integer() || (json.is_number_float() && write(json.get<double>()).is_number_integer());
+}
 
 Json write(double value) {
   constexpr double exact_integers = 0x1p53;

@@ -56,6 +56,9 @@ struct Source {
   Source item(std::size_t index) const;
 };
 
+// 2.0 counts: many tools write numbers so.
+bool is_whole(const Json& json);
+
 void read(const Source& source, double& value);
 void read(const Source& source, bool& value);
 void read(const Source& source, std::string& value);
@@ -72,8 +75,8 @@ void read(const Source& source, T& value) {
     source.require(name != names.end(), "a known name");
     value = static_cast<T>(name - names.begin());
   } else if constexpr (std::is_integral_v<T>) {
-    source.require(json.is_number_unsigned() ? std::in_range<T>(json.get<std::uint64_t>())
-                                             : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>()),
+    source.require(is_whole(json) && (json < 0 ? std::in_range<T>(json.get<std::int64_t>())
+                                               : std::in_range<T>(json.get<std::uint64_t>())),
                    "a whole number in range");
     value = json.get<T>();
   } else if constexpr (Optional<T>) {

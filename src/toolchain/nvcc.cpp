@@ -33,6 +33,8 @@ constexpr auto implied_flags = std::to_array<std::pair<std::string_view, const c
 // Collects the names of the headers that a file includes, through the user's own headers too.
 void collect_headers(const fs::path& file, std::vector<fs::path> folders, std::set<std::string>& headers) {
   const std::string text = read_file(file);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw Error("{} is saved as UTF-16, which nvcc cannot read; save it as UTF-8", file.string());
   folders.insert(folders.begin(), file.parent_path());
   for (std::string_view line : split(text, '\n')) {
     line = trim(line.starts_with("\xEF\xBB\xBF") ? line.substr(3) : line);

@@ -36,6 +36,8 @@ TEST_F(CommandLine, MistakesAreNamed) {
   expect_refusal({"run", "echo", "4096"}, "the program's own arguments go after --");
   expect_refusal({"run", "--delay", "soon", "echo"}, "'soon' is not a positive number of seconds");
   expect_refusal({"run", "--emulate", "--gpu", "h300", "echo"}, "the nearest are h200");
+  write_file(home / "wide.cu", std::string("\xFF\xFE#\0", 4));
+  expect_refusal({"run", home / "wide.cu"}, "wide.cu is saved as UTF-16");
   expect_refusal({"report", "last"}, "there is no last record yet");
   expect_refusal({"report", source_path("CMakeLists.txt")}, "CMakeLists.txt: this is not a whole warpgauge record");
 }

@@ -39,7 +39,8 @@ TEST(StoredRecord, ReadsBackAsItWasWritten) {
 
 TEST(StoredRecord, OpensAfterAnEditorHasSavedIt) {
   std::string saved = "\xEF\xBB\xBF";
-  for (const char letter : sample_text()) saved += letter == '\n' ? "\r\n" : std::string(1, letter);
+  for (const char letter : replaced(sample_text(), R"("launches":2)", R"("launches":2.0)"))
+    saved += letter == '\n' ? "\r\n" : std::string(1, letter);
   EXPECT_EQ(to_json(record_from_json(saved)), to_json(record_from_json(sample_text())));
 }
 

@@ -28,7 +28,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # Each folder depends only on those before it.
-foreach(folder base gpus record toolchain ptx emulator counts model events probe tracer standin sampler cards launch findings report cli)
+foreach(folder base gpus record cuda toolchain ptx emulator counts model events probe tracer standin sampler cards launch machine findings predict report cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()

@@ -6,14 +6,16 @@ if(NOT WARPGAUGE_TOOLKIT)
   message(FATAL_ERROR "No CUDA toolkit was found. Run scripts/build, which installs one, or set CUDA_HOME.")
 endif()
 set(WARPGAUGE_NVCC ${WARPGAUGE_TOOLKIT}/bin/nvcc)
-find_path(WARPGAUGE_CUPTI_INCLUDE cupti.h REQUIRED
-          HINTS ${WARPGAUGE_TOOLKIT}/include ${WARPGAUGE_TOOLKIT}/extras/CUPTI/include)
+find_path(WARPGAUGE_CUDA_INCLUDE driver_types.h REQUIRED NO_DEFAULT_PATH NO_CACHE
+          HINTS ${WARPGAUGE_TOOLKIT} PATH_SUFFIXES include targets/x86_64-linux/include)
+find_path(WARPGAUGE_CUPTI_INCLUDE cupti.h REQUIRED NO_CACHE
+          HINTS ${WARPGAUGE_CUDA_INCLUDE} ${WARPGAUGE_TOOLKIT}/extras/CUPTI/include)
 
 add_library(cuda_headers INTERFACE)
-target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPGAUGE_TOOLKIT}/include ${WARPGAUGE_CUPTI_INCLUDE})
+target_include_directories(cuda_headers SYSTEM INTERFACE ${WARPGAUGE_CUDA_INCLUDE} ${WARPGAUGE_CUPTI_INCLUDE})
 
 # The runtime's error names, as rows {code, "name"}.
-file(STRINGS ${WARPGAUGE_TOOLKIT}/include/driver_types.h errors REGEX "^ *cudaError[A-Za-z0-9]+ *= *[0-9]+")
+file(STRINGS ${WARPGAUGE_CUDA_INCLUDE}/driver_types.h errors REGEX "^ *cudaError[A-Za-z0-9]+ *= *[0-9]+")
 list(TRANSFORM errors REPLACE "^ *(cudaError[A-Za-z0-9]+) *= *([0-9]+).*" "{\\2, \"\\1\"},")
 list(JOIN errors "\n" errors)
 file(CONFIGURE OUTPUT ${WARPGAUGE_GENERATED_DIR}/runtime_errors.inc CONTENT "${errors}\n")

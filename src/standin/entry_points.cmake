@@ -33,7 +33,7 @@ list(FILTER names INCLUDE REGEX "^(__)?cu")
 standin_write_list(library_entry_points ${names})
 
 # The driver is no part of the toolkit, so its names come from its header.
-file(READ ${WARPGAUGE_TOOLKIT}/include/cuda.h header)
+file(READ ${WARPGAUGE_CUDA_INCLUDE}/cuda.h header)
 string(REGEX REPLACE "PTDS\\((cu[A-Za-z0-9_]+)" " \\1 \\1_ptds" header "${header}")
 string(REGEX REPLACE "PTSZ\\((cu[A-Za-z0-9_]+)" " \\1 \\1_ptsz" header "${header}")
 string(REGEX MATCHALL "[ \n]cu[A-Z][A-Za-z0-9_]+" names "${header}")

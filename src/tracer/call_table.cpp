@@ -118,6 +118,8 @@ TracedCall describe_call(CUpti_CallbackDomain domain, std::string_view cupti_nam
   const std::string name = traced.name.substr(prefix.size());
   const auto kind = std::ranges::find_if(kind_rules, [&](const KindRule& rule) { return fits(rule.pattern, name); });
   if (kind != kind_rules.end()) traced.kind = kind->kind;
+  if (runtime && fits("Launch?(Cooperative)Kernel", name)) traced.after = after_runtime_launch;
+  if (runtime && name == "LaunchKernelExC") traced.after = after_extended_runtime_launch;
   if (runtime) return fits(untraced_runtime, name) ? TracedCall{} : traced;
 
   const auto hook = std::ranges::find_if(driver_hooks, [&](const HookRule& rule) { return fits(rule.pattern, name); });

@@ -39,6 +39,15 @@ std::uint32_t attribute_of(CUfunction function, CUfunction_attribute name) {
   return value;
 }
 
+template <class Parameters>
+void note_refusal(const Arguments& arguments, const Parameters& given, std::size_t Parameters::* shared_bytes,
+                  OpenCall& open) {
+  if (arguments.status() == cudaSuccess || open.failed_launch) return;
+  const auto dim = [](const dim3& size) { return Dim3{size.x, size.y, size.z}; };
+  open.failed_launch = {{dim(given.gridDim), dim(given.blockDim), static_cast<std::uint32_t>(given.*shared_bytes)}};
+  if (arguments.data.symbolName != nullptr) open.call.kernel = probe::intern(arguments.data.symbolName);
+}
+
 // Returns whether the work will run now, and not go into a graph.
 bool enqueue(CUstream stream, OpenCall& open) {
   if (is_capturing(stream)) {
@@ -96,6 +105,16 @@ void launch_returns(const Launch& launch, bool failed, OpenCall& open) {
   auto& kernels = lasting<Kernels>();
   const std::lock_guard guard(kernels.mutex);
   kernels.by_name[open.call.kernel].local_bytes = local_bytes;
+}
+
+void after_runtime_launch(const Arguments& arguments, OpenCall& open) {
+  note_refusal(arguments, arguments.as<cudaLaunchKernel_v7000_params>(), &cudaLaunchKernel_v7000_params::sharedMem,
+               open);
+}
+
+void after_extended_runtime_launch(const Arguments& arguments, OpenCall& open) {
+  const cudaLaunchConfig_t* config = arguments.as<cudaLaunchKernelExC_v11060_params>().config;
+  if (config != nullptr) note_refusal(arguments, *config, &cudaLaunchConfig_t::dynamicSmemBytes, open);
 }
 
 void before_graph_launch(const Arguments& arguments, OpenCall& open) {

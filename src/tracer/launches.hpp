@@ -31,6 +31,10 @@ void after_launch(const Arguments& arguments, OpenCall& open) {
   if (open.milestone || arguments.status() != 0) launch_returns(Read(arguments), arguments.status() != 0, open);
 }
 
+// CUDA 12's runtime refuses some shapes itself, and the driver never hears of them.
+void after_runtime_launch(const Arguments& arguments, OpenCall& open);
+void after_extended_runtime_launch(const Arguments& arguments, OpenCall& open);
+
 void before_graph_launch(const Arguments& arguments, OpenCall& open);
 
 // CUPTI's records leave this out.

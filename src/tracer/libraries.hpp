@@ -11,8 +11,10 @@ namespace warpgauge::tracer {
 
 // Binds a member to the library's function of the same name, after the headers' macros have added any version suffix.
 #define TRACER_SYMBOL_NAME(name) #name
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared
 #define TRACER_FUNCTION(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, TRACER_SYMBOL_NAME(name)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Driver {
   void* library;

@@ -80,7 +80,7 @@ std::optional<std::filesystem::path> find_executable(const std::string& name) {
   const char* search_path = std::getenv("PATH");
   std::istringstream folders(search_path != nullptr ? search_path : "/usr/bin:/bin");
   for (std::string folder; std::getline(folders, folder, ':');) {
-    if (const auto path = std::filesystem::path(folder) / name; runnable(path)) return path;
+    if (auto path = std::filesystem::path(folder) / name; runnable(path)) return path;
   }
   return std::nullopt;
 }

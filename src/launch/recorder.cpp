@@ -51,7 +51,7 @@ class Recorder::State {
   void dispatch(ProcessState& process, events::Type type, std::string_view bytes, std::string_view text) {
     const auto take_as = [&]<class Event>(Event event) {
       if (type != Event::type || bytes.size() != sizeof event) return false;
-      std::memcpy(&event, bytes.data(), sizeof event);
+      std::memcpy(&event, bytes.data(), bytes.size());
       take(process, event, text);
       return true;
     };

@@ -61,7 +61,8 @@ Nanoseconds program_time(const View& view, clockid_t clock) {
 void reset_in_child() {
   ThreadState& thread = this_thread();
   cpu.lag = thread.cpu_lag = 0;
-  if ((pauses = thread.pauses) == 0) {
+  pauses = thread.pauses;
+  if (pauses == 0) {
     wall.lag = wall.lag_at(real_now());
     wall.paused_since = cpu.paused_since = 0;
   }

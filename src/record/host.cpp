@@ -24,7 +24,7 @@ Seconds TimeBreakdown::in_cuda_after_startup() const {
 std::string describe(const CopyGroup& copies) {
   constexpr std::array texts = {"host to device",  "device to host", "device to device",
                                 "between devices", "host to host",   "memset"};
-  const std::string text = texts.at(static_cast<std::size_t>(copies.direction));
+  std::string text = texts.at(static_cast<std::size_t>(copies.direction));
   if (copies.memory == MemoryKind::device) return text;
   return text + ", " + names_of(copies.memory).at(static_cast<std::size_t>(copies.memory));
 }

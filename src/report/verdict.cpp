@@ -72,7 +72,8 @@ std::string verdict(const Record& record) {
   }
   const std::vector<std::string> others = other_phases(time);
   if (others.empty() || record.gpus.empty()) return text;
-  return fmt::format("{} Most of the rest goes to {}.", text, in_words(others));
+  return fmt::format("{} Most of the {} goes to {}.", text, time[Phase::kernels] > 0 ? "rest" : "time",
+                     in_words(others));
 }
 
 std::vector<std::string> caveats(const Record& record) {

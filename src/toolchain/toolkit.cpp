@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
@@ -26,8 +27,9 @@ std::vector<int> Toolkit::architectures() const {
   const std::string list = capture({{tool("nvcc"), "--list-gpu-arch"}}).output;  // "compute_75" a line
   std::vector<int> capabilities;
   for (const std::string_view line : split(trim(list), '\n')) {
-    capabilities.push_back(std::atoi(std::string(line.substr(line.find('_') + 1)).c_str()));
+    if (line.starts_with("compute_")) capabilities.push_back(std::stoi(std::string(line.substr(line.find('_') + 1))));
   }
+  if (capabilities.empty()) throw Error("{} lists no architecture that it builds for", tool("nvcc").string());
   std::ranges::sort(capabilities);
   return capabilities;
 }

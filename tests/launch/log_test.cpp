@@ -22,8 +22,8 @@ class Log : public testing::Test {
 };
 
 TEST_F(Log, CarriesManyTimesItsCapacityInOrder) {
-  std::vector<std::string> texts;
-  for (int i = 0; i < 300; ++i) texts.emplace_back(100'003, static_cast<char>('a' + i % 26));
+  std::vector<std::string> texts(300);
+  for (int i = 0; i < 300; ++i) texts[i].assign(100'003, static_cast<char>('a' + i % 26));
   std::thread writer([&] {
     for (const std::string& text : texts) write_note(text);
   });

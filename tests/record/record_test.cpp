@@ -25,7 +25,7 @@ TEST(StoredRecord, OfFormat1OpensWhole) {
   EXPECT_EQ(transpose.launches, 2);
   EXPECT_NEAR(transpose.seconds, 86e-6, 3e-6);
   EXPECT_NEAR(transpose.counts.value().bank_conflicts, 16'252'928, 1);
-  EXPECT_EQ(format_location(finding(record, "bank-conflicts").source), "transpose.cu:13");
+  EXPECT_EQ(format_location(finding(record, "bank-conflicts").source), "transpose.cu:14");
   EXPECT_THAT(source_of(record, finding(record, "bank-conflicts")), HasSubstr("tile[tx][ty + r]"));
   EXPECT_GT(record.timeline.spans.size(), 20);
 }
@@ -33,7 +33,7 @@ TEST(StoredRecord, OfFormat1OpensWhole) {
 TEST(StoredRecord, ReadsBackAsItWasWritten) {
   const std::string written = to_json(record_from_json(sample_text()));
   EXPECT_EQ(to_json(record_from_json(written)), written);
-  EXPECT_THAT(written, HasSubstr(R"("location":"transpose.cu:13")"));
+  EXPECT_THAT(written, HasSubstr(R"("location":"transpose.cu:14")"));
   EXPECT_THAT(written, HasSubstr(R"("gpu": {"name":"NVIDIA H100 80GB HBM3")"));
 }
 
@@ -74,7 +74,7 @@ TEST(DamagedRecord, FromANewerFormatSaysSo) {
 }
 
 TEST(Spans, SurvivePacking) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::vector<Span> spans;
   for (Nanoseconds start = 0; spans.size() < 1000; start += random() >> 24) {
     EXPECT_EQ(unpack_spans(pack_spans(spans)), spans);

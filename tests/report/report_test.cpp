@@ -13,7 +13,7 @@ TEST(Terminal, StartsWithTheVerdictAndShowsTheSlowLine) {
   const std::string text = render_terminal(sample(), false);
   EXPECT_THAT(text, testing::StartsWith("transpose.cu on NVIDIA H100 80GB HBM3, measured\nKernels take "));
   EXPECT_THAT(text, HasSubstr("uncoalesced in transpose_c"));
-  EXPECT_THAT(text, HasSubstr("transpose.cu:28   for (int r"));
+  EXPECT_THAT(text, HasSubstr("transpose.cu:29   for (int r"));
   EXPECT_THAT(text, Not(HasSubstr("\x1b")));
   EXPECT_THAT(render_terminal(sample(), true), HasSubstr("\x1b[1m"));
 }

@@ -17,9 +17,11 @@ class EitherDevice : public testing::TestWithParam<Device> {
   }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared
 #define ON_EITHER_DEVICE(Suite)                                                 \
   using Suite = EitherDevice;                                                   \
   INSTANTIATE_TEST_SUITE_P(Emulated, Suite, testing::Values(Device::emulator)); \
   INSTANTIATE_TEST_SUITE_P(OnGpu, Suite, testing::Values(Device::gpu))
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace warpgauge::test

@@ -49,7 +49,8 @@ const OpenRange& Ranges::open(ProcessState& process, const events::Range& event,
 
 std::optional<OpenRange> Ranges::close(ProcessState& process, const events::Range& event) {
   for (auto range = process.ranges.end(); range != process.ranges.begin();) {
-    if ((--range)->id != event.id || (event.id == 0 && range->thread != event.thread)) continue;
+    --range;
+    if (range->id != event.id || (event.id == 0 && range->thread != event.thread)) continue;
     OpenRange closed = *range;
     closed.paused = event.paused - closed.paused;
     process.ranges.erase(range);

@@ -61,7 +61,9 @@ def main() -> int:
         short_program = [str(executable), str(min(arguments.launches, 1_000_000))]
         ours = [arguments.warpgauge, "run", "--json", str(record), "--html", str(page), "--"]
         peer = [arguments.nsys, "profile", "--trace=cuda", "--sample=none", "-f", "true", "-o", str(folder / "peer")]
-        plain, traced, rival = [], [], []
+        plain: list[Run] = []
+        traced: list[Run] = []
+        rival: list[Run] = []
         for _ in range(arguments.repeats):
             plain.append(run([], short_program, folder))
             traced.append(run(ours, program, folder))

@@ -26,6 +26,12 @@ __global__ void spin(long long nanoseconds) {
 void too_many_threads() { work<<<1, 1536>>>(device_floats(1536), 1); }
 void too_much_shared() { work<<<1, 32, 60000>>>(device_floats(32), 1); }
 void over_bounds() { bounded<<<1, 256>>>(device_floats(256)); }
+void after_many_launches() {
+  float* values = device_floats(1536);
+  for (int i = 0; i < 6000; ++i) work<<<1, 32>>>(values, 1);
+  work<<<1, 1536>>>(values, 1);
+}
+
 void out_of_memory() { device_floats(size_t{1} << 40); }
 
 void kernel_crash() {
@@ -55,6 +61,7 @@ int main(int argc, char** argv) {
                       {{"too_many_threads", too_many_threads},
                        {"too_much_shared", too_much_shared},
                        {"over_bounds", over_bounds},
+                       {"after_many_launches", after_many_launches},
                        {"out_of_memory", out_of_memory},
                        {"kernel_crash", kernel_crash},
                        {"out_of_bounds", out_of_bounds},

@@ -40,7 +40,7 @@ void threads() {
   for (int i = 0; i < 4; ++i) {
     workers.emplace_back([] {
       float* values = device_floats(32);
-      for (int j = 0; j < 25; ++j) other_work<<<1, 32, 0, cudaStreamPerThread>>>(values);
+      for (int j = 0; j < 2500; ++j) other_work<<<1, 32, 0, cudaStreamPerThread>>>(values);
       cudaStreamSynchronize(cudaStreamPerThread);
     });
   }

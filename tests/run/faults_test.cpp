@@ -14,6 +14,12 @@ TEST_P(Faults, ABlockThatIsTooLargeNamesTheLimitAndTheLine) {
   EXPECT_THAT(source_of(record, failed), HasSubstr("work<<<1, 1536>>>"));
 }
 
+TEST_P(Faults, AFailureIsSeenAfterThousandsOfGoodLaunches) {
+  const Record record = run("faults", "after_many_launches").record;
+  EXPECT_THAT(finding(record, "launch-failed").evidence, HasSubstr("1,536 threads a block"));
+  EXPECT_EQ(kernel(record, "work").launches, 6000);
+}
+
 TEST_P(Faults, TooMuchSharedMemoryNamesTheCallThatAllowsIt) {
   const Record record = run("faults", "too_much_shared").record;
   EXPECT_THAT(finding(record, "launch-failed").evidence, HasSubstr("10,848 over"));

@@ -38,7 +38,9 @@ TEST_P(Tracing, OverlapBetweenStreamsCountsOnce) {
 }
 
 TEST_P(Tracing, EveryThreadIsFollowed) {
-  EXPECT_EQ(kernel(run("features", "threads").record, "other_work").launches, 100);
+  const Record record = run("features", "threads").record;
+  EXPECT_EQ(kernel(record, "other_work").launches, 10'000);
+  EXPECT_EQ(std::ranges::find(record.calls, "cudaStreamSynchronize", &CallGroup::name)->count, 4);
 }
 
 TEST_P(Tracing, RangesHoldTheWorkIssuedInsideThem) {

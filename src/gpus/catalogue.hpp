@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,13 @@ namespace warpgauge {
 
 inline constexpr std::string_view default_gpu = "h100-sxm";
 
+// Where the user keeps tables of cards (*.csv) and profiles (*.json).
+std::filesystem::path user_gpus_folder();
+
+// The built-in cards and profiles, then those in the folder. A damaged file throws, naming the place and the cause.
+std::vector<Gpu> load_catalogue(const std::filesystem::path& folder);
+
+// With the user's folder, read once.
 const std::vector<Gpu>& catalogue();
 
 // By id, or loosely by name: "RTX 4090", "4090" and "rtx-4090" are one card. An unknown or ambiguous name throws,

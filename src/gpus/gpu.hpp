@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+
+#include "gpus/measurements.hpp"
 
 namespace warpgauge {
 
@@ -33,6 +36,7 @@ struct Gpu {
   double bandwidth = 0;  // bytes per second, by specification
   int pcie_generation = 0;
   double watts = 0, launch_price_usd = 0;
+  std::optional<Measurements> measured;  // from its profile, if it has one
 
   double fp32_flops() const { return 2 * fp32_lanes * multiprocessors * clock_hz; }
   double fp64_flops() const { return 2 * fp64_lanes * multiprocessors * clock_hz; }

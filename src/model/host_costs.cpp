@@ -20,6 +20,12 @@ constexpr Seconds pooled_allocation = 5e-6;
 // Sixteen lanes carry about 13.6 GB/s of payload in the third generation, and twice as much in each later one.
 double bus_rate(const Gpu& gpu) { return 13.6e9 * std::exp2(std::max(gpu.pcie_generation, 1) - 3); }
 
+double measured_rate(const Measurements& measured, Direction direction, MemoryKind memory) {
+  const bool download = direction == Direction::to_host;
+  if (memory == MemoryKind::pageable) return download ? measured.pageable_download : measured.pageable_upload;
+  return download ? measured.pinned_download : measured.pinned_upload;
+}
+
 double copy_rate(const Gpu& gpu, Direction direction, MemoryKind memory) {
   switch (direction) {
     case Direction::fill: return dram_efficiency * gpu.bandwidth;
@@ -27,6 +33,7 @@ double copy_rate(const Gpu& gpu, Direction direction, MemoryKind memory) {
     case Direction::on_host: return pageable_download_rate;
     default: break;
   }
+  if (const double rate = gpu.measured ? measured_rate(*gpu.measured, direction, memory) : 0; rate > 0) return rate;
   if (memory != MemoryKind::pageable) return bus_rate(gpu);
   return std::min(direction == Direction::to_host ? pageable_download_rate : pageable_upload_rate, 0.7 * bus_rate(gpu));
 }

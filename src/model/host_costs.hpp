@@ -13,8 +13,8 @@ struct HostCosts {
   Seconds launch_call = 3.8e-6;    // the host's time in a launch
   Seconds launch_latency = 2e-6;   // from there until an idle GPU starts
   Seconds between_kernels = 1e-6;  // the least gap between two queued kernels
-  Seconds empty_kernel = 0.9e-6;   // the shortest that a kernel can be
-  Seconds wait_latency = 2.5e-6;   // from the end of the work until a waiting host goes on
+  Seconds empty_kernel = empty_kernel_seconds;
+  Seconds wait_latency = 2.5e-6;  // from the end of the work until a waiting host goes on
   Seconds other_call = 0.4e-6;
   Seconds tracing_a_call = 1.5e-6;  // what a traced launch costs more than an untraced one
 };

@@ -1,6 +1,7 @@
 #include "model/machine.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/dim3.hpp"
 #include "base/error.hpp"
@@ -57,6 +58,43 @@ void set_pipes(Machine& machine, const Gpu& gpu) {
   machine.tensor_flops = tensor_flops(limits.compute_capability);
 }
 
+// The model works from a pipe's peak, of which a benchmark loses a little to its own loop. So a measurement that near
+// confirms the specification, and only one further off replaces it.
+void use_measured_pipes(Machine& machine, const Measurements& measured) {
+  constexpr double lost_to_the_loop = 0.05;
+  const auto set = [&](double& peak, double results_a_second) {
+    const double rate = results_a_second * machine.cycle / machine.multiprocessors / warp_size;
+    if (rate > 0 && std::abs(rate / peak - 1) > lost_to_the_loop) peak = rate;
+  };
+  set(machine.fp32_rate, measured.fp32_flops / 2);
+  set(machine.fp64_rate, measured.fp64_flops / 2);
+  set(machine.integer_rate, measured.shifts);
+  set(machine.multiply_rate, measured.multiplies);
+  set(machine.special_rate, measured.special_functions);
+  set(machine.convert64_rate, measured.conversions);
+  set(machine.memory_rate, measured.shuffles);
+}
+
+// A figure that the profile lacks keeps its default.
+void use_measured(Machine& machine, const Measurements& measured) {
+  const auto set = [](double& constant, double value) { constant = value > 0 ? value : constant; };
+  const auto each = [](double amount, double rate) { return rate > 0 ? amount / rate : 0; };
+  use_measured_pipes(machine, measured);
+  set(machine.dram_rate, std::sqrt(measured.dram_read * measured.dram_write));
+  set(machine.l2_read_sector, each(sector_bytes, measured.l2_read));
+  set(machine.l2_write_sector, each(sector_bytes, measured.l2_write));
+  set(machine.atomic_pass, each(1, measured.spread_atomics));
+  set(machine.hot_pass, each(1, measured.contended_atomics));
+  set(machine.hot_float_pass, each(1, measured.contended_float_atomics));
+  set(machine.shared_wait, measured.shared_latency);
+  set(machine.l1_wait, measured.l1_latency);
+  set(machine.l2_wait, measured.l2_latency);
+  set(machine.dram_wait, measured.dram_latency);
+  set(machine.barrier_wait, measured.barrier);
+  set(machine.barrier_arrival, measured.barrier_per_warp);
+  set(machine.block_dispatch, measured.block_dispatch);
+}
+
 }  // namespace
 
 bool can_model(const Gpu& gpu) {
@@ -67,7 +105,8 @@ Machine machine_of(const Gpu& gpu) {
   if (!can_model(gpu)) {
     throw Error("{} cannot be modelled: its multiprocessors, cores, clock or bandwidth are unknown", gpu.name);
   }
-  Machine machine{static_cast<double>(gpu.multiprocessors), 1 / gpu.clock_hz};
+  const double clock_hz = gpu.measured && gpu.measured->clock_hz > 0 ? gpu.measured->clock_hz : gpu.clock_hz;
+  Machine machine{static_cast<double>(gpu.multiprocessors), 1 / clock_hz};
   set_pipes(machine, gpu);
   const Seconds cycle = machine.cycle, card_cycle = l2_cycle(gpu);
   set_caches(machine, gpu);
@@ -83,14 +122,16 @@ Machine machine_of(const Gpu& gpu) {
   machine.hot_float_pass = 3.5 * cycle;
   machine.step = 4.6 * cycle;
   machine.shared_wait = 23 * cycle;
-  machine.l1_wait = 40 * cycle;
-  machine.l2_wait = 290 * cycle;
-  machine.dram_wait = 690 * cycle;
+  const bool before_hopper = gpu.architecture.compute_capability < 90;
+  machine.l1_wait = (before_hopper ? 32 : 40) * cycle;
+  machine.l2_wait = (before_hopper ? 236 : 290) * cycle;
+  machine.dram_wait = (before_hopper ? 500 : 690) * cycle;
   machine.barrier_wait = 14 * cycle;
   machine.barrier_arrival = 2 * cycle;
   machine.block_dispatch = 159 * cycle;
   machine.block_turnaround = 410 * cycle;
   machine.launch = host_costs.empty_kernel;
+  if (gpu.measured) use_measured(machine, *gpu.measured);
   return machine;
 }
 

@@ -20,7 +20,13 @@ WARPGAUGE_FIELDS(Architecture, compute_capability, max_warps_per_sm, max_blocks_
                  fp64_rate, special_rate, integer_add_rate, integer_multiply_rate, shift_rate, compare_rate, logic_rate,
                  popcount_rate, shuffle_rate, convert64_rate, convert32_rate)
 WARPGAUGE_FIELDS(Gpu, name, id, multiprocessors, fp32_lanes, fp64_lanes, clock_hz, memory_bytes, l2_bytes, bandwidth,
-                 pcie_generation, watts, launch_price_usd, architecture)
+                 pcie_generation, watts, launch_price_usd, architecture, measured)
+
+template <class Self, class Visit>
+  requires std::same_as<std::remove_const_t<Self>, Measurements>
+void each_field(Self& self, Visit&& visit) {
+  for (const Quantity& quantity : quantities) visit(quantity.name, self.*quantity.member);
+}
 
 struct Program {
   std::string name;                  // for titles: "transpose.cu", "python train.py"

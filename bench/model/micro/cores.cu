@@ -1,21 +1,5 @@
-// A multiprocessor's clock, pipes and latencies, and how fast it starts blocks.
+// How a multiprocessor's instructions cost and wait, and how fast it replaces blocks of each size.
 #include "timing.cuh"
-
-__global__ void read_clocks(double* megahertz) {
-  unsigned long long first, now;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(first));
-  const long long cycles = clock64();
-  do asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-  while (now - first < 200000);
-  *megahertz = 1e3 * (clock64() - cycles) / (now - first);
-}
-
-void measure_clock(const char* when) {
-  double *on_device = zeros<double>(1), megahertz = 0;
-  read_clocks<<<1, 1>>>(on_device);
-  check(cudaMemcpy(&megahertz, on_device, sizeof megahertz, cudaMemcpyDeviceToHost));
-  report(when, 0, megahertz, "MHz");
-}
 
 constexpr int rounds = 256, unrolled = 16;
 
@@ -54,15 +38,6 @@ __global__ void meet(int count) {
   for (int i = 0; i < count; ++i) __syncthreads();
 }
 
-__global__ void chase_shared(unsigned* data, int count) {
-  __shared__ unsigned next[32];
-  next[threadIdx.x] = data[threadIdx.x];
-  unsigned at = 0;
-#pragma unroll 16
-  for (int i = 0; i < count; ++i) at = *reinterpret_cast<unsigned*>(reinterpret_cast<char*>(next) + at);
-  *data = at;
-}
-
 __global__ void nothing() {}
 
 void measure_dispatch() {
@@ -78,7 +53,6 @@ void measure_dispatch() {
 }
 
 int main() {
-  measure_clock("clock_at_start");
   measure_pipe<float>("ffma", [] __device__(float x, float y) { return x * y + y; });
   measure_pipe<float>("fmax_and_fadd", [] __device__(float x, float y) { return fmaxf(x, y) + y; });
   measure_pipe<double>("dfma", [] __device__(double x, double y) { return x * y + y; });
@@ -93,15 +67,12 @@ int main() {
   measure_pipe<float>("divide", [] __device__(float x, float y) { return (y + 3) / (x + 1); });
   measure_pipe<float>("root", [] __device__(float x, float) { return sqrtf(x + 1); });
   measure_pipe<double>("divide_double", [] __device__(double x, double y) { return (y + 3) / (x + 1); });
-  measure_clock("clock_after_load");
 
   const int count = 20000;
   unsigned* data = zeros<unsigned>(32);
-  report("latency_shared", 0, nanoseconds([&] { chase_shared<<<1, 32>>>(data, count); }) / count, "ns");
   report("latency_loop", 0, nanoseconds([&] { loop_alone<<<1, 32>>>(reinterpret_cast<float*>(data), count); }) / count,
          "ns");
   for (const int threads : {64, 256, 1024}) {
-    report("latency_barrier", threads, nanoseconds([&] { meet<<<1, threads>>>(count); }) / count, "ns");
     report("pipe_barrier", threads,
            nanoseconds([&] { meet<<<2048 / threads * multiprocessors(), threads>>>(count); }) / count / 64,
            "ns a warp instruction");

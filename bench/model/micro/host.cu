@@ -1,4 +1,4 @@
-// What CUDA's calls cost on the host: copies, allocation, pinning and launches.
+// What CUDA's calls cost on the host: allocation, pinning, waits and queued launches.
 #include <chrono>
 #include <vector>
 
@@ -22,35 +22,15 @@ double microseconds(int repeats, Action action) {
 void measure_size(size_t bytes) {
   constexpr int repeats = 3;
   void *device[repeats], *pinned[repeats];
-  std::vector<char> pageable(bytes, 1);
   const auto row = [&](const char* name, auto action) { report(name, bytes, microseconds(repeats, action), "us"); };
-  const auto copy = [&](const char* name, void* to, void* from) {
-    row(name, [&](int) {
-      check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
-      check(cudaDeviceSynchronize());
-    });
-  };
   row("allocate", [&](int i) { check(cudaMalloc(&device[i], bytes)); });
   row("allocate_pinned", [&](int i) { check(cudaMallocHost(&pinned[i], bytes)); });
-  copy("pageable_to_device", device[0], pageable.data());
-  copy("pageable_to_host", pageable.data(), device[0]);
-  copy("pinned_to_device", device[0], pinned[0]);
-  copy("pinned_to_host", pinned[0], device[0]);
-  copy("on_device", device[1], device[0]);
   row("free", [&](int i) { check(cudaFree(device[i])); });
   row("free_pinned", [&](int i) { check(cudaFreeHost(pinned[i])); });
 }
 
 int main() {
-  report("context", 0, microseconds(1, [](int) { check(cudaFree(nullptr)); }), "us");
-  report("launch_call", 0, microseconds(500, [](int) { nothing<<<1, 32>>>(); }), "us");
-  report("launch_and_wait", 0,
-         microseconds(500,
-                      [](int) {
-                        nothing<<<1, 32>>>();
-                        check(cudaDeviceSynchronize());
-                      }),
-         "us");
+  check(cudaFree(nullptr));
   report("idle_wait", 0, microseconds(500, [](int) { check(cudaDeviceSynchronize()); }), "us");
   report("queued_launch", 0, nanoseconds([] { nothing<<<1, 32>>>(); }, 500) / 1e3, "us");
   for (const size_t bytes : {4U, 1U << 16, 1U << 20, 1U << 22, 1U << 24, 1U << 26, 1U << 28}) measure_size(bytes);

@@ -1,4 +1,4 @@
-// The rates and latencies of L1, L2 and DRAM, for adjacent, strided and random addresses.
+// How the rates of L1, L2 and DRAM depend on size, on parallelism, and on strided and random addresses.
 #include "timing.cuh"
 
 constexpr size_t mebibyte = 1 << 20, most_floats = 256 * mebibyte;
@@ -58,8 +58,6 @@ void measure_rates() {
     const unsigned count = size * mebibyte / 16;
     report(name + "_relaunched_mib", size, time_of<mode, 4, float4>(count, Wrapped{~0U}, count / 1024, 256, 20), "ns");
   }
-  const unsigned count = 32 * mebibyte;
-  report(name + "_l2", 0, copies * 16 * count / time_of<mode, 4, float4>(count, Strided{18, 18, 18}, 1056 - 1), "GB/s");
   for (const int blocks : {1, 16, 32, 64, 128}) {
     const unsigned part = blocks * mebibyte / 4;
     report(name + "_blocks_of_1024", blocks,
@@ -97,24 +95,6 @@ void measure_patterns() {
   }
 }
 
-__global__ void chase(const unsigned* zero, unsigned* result, unsigned mask, unsigned first, int count) {
-  unsigned at = first;
-#pragma unroll 8
-  for (int i = 0; i < count; ++i) at = (at + zero[at] + 32 * 9) & mask;
-  *result = at;
-}
-
-void measure_latency(unsigned kib) {
-  const int count = 8192;
-  const unsigned mask = kib * 256 - 1;
-  unsigned first = 0;
-  const auto launch = [&] {
-    chase<<<1, 1>>>(reinterpret_cast<unsigned*>(source), reinterpret_cast<unsigned*>(target), mask, first, count);
-    first = (first + count * 32 * 9) & mask;
-  };
-  report("latency_kib", kib, nanoseconds(launch) / count, "ns");
-}
-
 // Blocks that each move one float a thread, with `shared_kib` limiting how many are resident.
 __global__ void copy_once(const float* from, float* to) { to[thread_number()] = from[thread_number()]; }
 
@@ -133,7 +113,6 @@ void measure_short_blocks() {
 int main() {
   source = zeros<float>(most_floats);
   target = zeros<float>(most_floats);
-  for (const unsigned kib : {16, 1024, 1048576}) measure_latency(kib);
   measure_rates<Mode::read>();
   measure_rates<Mode::write>();
   measure_rates<Mode::copy>();

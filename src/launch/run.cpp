@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "gpus/catalogue.hpp"
+#include "launch/builds.hpp"
 #include "launch/environment.hpp"
 #include "launch/local_gpus.hpp"
 #include "launch/signals.hpp"
@@ -111,6 +112,7 @@ RunResult run_program(const RunRequest& request) {
 
   RunResult result = supervise(instrumented(words, request, setup), request, setup, std::move(outline));
   quote_sources(result.record);
+  if (setup.toolkit && Interrupts::count() == 0) add_builds(result.record, setup.toolkit->tool("ptxas"), setup.folder);
   return result;
 }
 

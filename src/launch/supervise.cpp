@@ -35,7 +35,8 @@ void set_window(Command& command, const Narrowing& narrowing, Nanoseconds start)
 std::unique_ptr<Process> start_sampler(const Setup& setup) {
   const Descriptor socket(events::listen_at(setup.folder / events::sampler_socket));
   if (socket.get() < 0) return nullptr;
-  return std::make_unique<Process>(Command{{private_folder() / "warpgauge_sampler"}}, socket.get(), STDERR_FILENO);
+  const Command sampler{{private_folder() / "warpgauge_sampler"}, {{events::folder_variable, setup.folder}}};
+  return std::make_unique<Process>(sampler, socket.get(), STDERR_FILENO);
 }
 
 // Shows what the emulator is doing, and ends it if it does not heed Ctrl-C.

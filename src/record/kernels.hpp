@@ -55,6 +55,19 @@ struct KernelLimit {
 };
 WARPGAUGE_FIELDS(KernelLimit, resource, fraction, reached)
 
+// What ptxas makes of a function's PTX for one architecture.
+struct KernelBuild {
+  std::string mangled_name;
+  int compute_capability = 0;
+  KernelResources resources;
+  std::uint32_t spill_store_bytes = 0, spill_load_bytes = 0;
+  std::string problem;  // why it makes nothing
+};
+WARPGAUGE_FIELDS(KernelBuild, mangled_name, compute_capability, resources, spill_store_bytes, spill_load_bytes, problem)
+
+// On a card that drives a display, a launch is ended after this long.
+inline constexpr Seconds display_watchdog = 2;
+
 struct Kernel {
   std::string name;  // without its parameters
   std::uint64_t launches = 0;
@@ -70,11 +83,12 @@ struct Kernel {
   bool debug_build = false;  // compiled with -G
   Location launched_at;
   std::vector<LaunchGroup> groups;  // never empty; the most time first
+  std::vector<KernelBuild> builds;  // by rising architecture; empty without PTX or ptxas
 
   Seconds total_seconds() const { return seconds * static_cast<double>(launches); }
 };
 WARPGAUGE_FIELDS(Kernel, name, launches, seconds, first_seconds, later_seconds, registers, occupancy, counts, limit,
-                 library, debug_build, launched_at, groups)
+                 library, debug_build, launched_at, groups, builds)
 
 // Apart from Kernel, since a kernel that crashes the GPU leaves no time.
 struct FaultyKernel {

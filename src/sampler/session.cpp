@@ -5,10 +5,12 @@
 
 #include "base/error.hpp"
 #include "counts/counter.hpp"
+#include "events/settings.hpp"
 #include "record/json.hpp"
 #include "sampler/remote_memory.hpp"
 #include "toolchain/fat_binary.hpp"
 #include "toolchain/fat_binary_layout.hpp"
+#include "toolchain/ptxas.hpp"
 
 namespace warpgauge::sampler {
 namespace {
@@ -43,7 +45,6 @@ class LocalHeap : public emulator::HostServices {
 
 // From PTX text, or from fat binary containers one after another.
 std::vector<std::string> ptx_in(std::string_view code, int compute_capability) {
-  if (code.empty()) return {};
   if (read_at<std::uint32_t>(code, 0) != fat_binary::container_magic) return {std::string(code)};
   const auto take_container = [&] {
     FatBinary container = read_fat_binary(code);
@@ -79,6 +80,8 @@ class Session {
       report.why_no_profile = error.what();
     }
     channel_.send(Question{kind}, to_json(report));
+    // Only now that the pause is over.
+    for (const std::string& ptx : std::exchange(unkept_ptx_, {})) keep_ptx(std::getenv(events::folder_variable), ptx);
   }
 
  private:
@@ -91,8 +94,10 @@ class Session {
   std::vector<ptx::Module> fetch_modules(int compute_capability) {
     std::string code;
     ask({Kind::code}, code);
+    if (code.empty()) throw Error("it was loaded as machine code, with no PTX");
     std::vector<ptx::Module> modules;
-    for (const std::string& text : ptx_in(code, compute_capability)) modules.push_back(ptx::parse(text));
+    unkept_ptx_ = ptx_in(code, compute_capability);
+    for (const std::string& text : unkept_ptx_) modules.push_back(ptx::parse(text));
     if (modules.empty())
       throw Error("it has no PTX (build with -arch=sm_{0}, or CMAKE_CUDA_ARCHITECTURES={0})", compute_capability);
     return modules;
@@ -186,6 +191,7 @@ class Session {
   }
 
   events::Channel& channel_;
+  std::vector<std::string> unkept_ptx_;
   std::map<std::uint64_t, std::unique_ptr<emulator::Program>> programs_;
   std::map<const emulator::Kernel*, KernelCounter> counters_;
   std::map<std::pair<const emulator::Kernel*, LaunchShape>, KernelReport> history_;

@@ -1,10 +1,11 @@
 #include "toolchain/ptxas.hpp"
 
 #include <elf.h>
+#include <fcntl.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <map>
+#include <thread>
 
 #include "base/files.hpp"
 #include "base/process.hpp"
@@ -12,7 +13,12 @@
 #include "toolchain/fat_binary.hpp"
 
 namespace warpgauge {
+namespace fs = std::filesystem;
 namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr const char* kept_folder = "ptx";
 
 // From sm_90 on, a linked kernel's shared section starts with the bytes that the card keeps for itself.
 constexpr int first_reserving_architecture = 90;
@@ -98,6 +104,21 @@ void read_spills(const std::string& log, const std::string& kernel, AssembledKer
   assembled.spill_load_bytes = std::strtoul(std::string(figures[2]).c_str(), nullptr, 10);
 }
 
+std::optional<Exit> run_until(Clock::time_point deadline, const Command& command, const fs::path& log) {
+  const Descriptor file(open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  Process process(command, file.get(), file.get());
+  if (deadline == Clock::time_point::max()) return process.wait();
+  while (!process.poll() && Clock::now() < deadline) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  return process.poll();
+}
+
+// Without the name of our temporary file.
+std::string_view first_complaint(std::string_view log) {
+  const std::string_view line = split(log, '\n').front();
+  const std::size_t colon = line.find(" : ");
+  return trim(colon == std::string_view::npos ? line : line.substr(colon + 2));
+}
+
 }  // namespace
 
 std::optional<KernelResources> resources_in_cubin(std::string_view cubin, int architecture, std::string_view kernel) {
@@ -111,28 +132,58 @@ std::optional<KernelResources> resources_in_cubin(std::string_view cubin, int ar
                          std::max(stack, values[frame_size_id])};
 }
 
-AssembledKernel assemble(const std::filesystem::path& ptxas, std::string ptx, const std::string& kernel,
-                         int compute_capability) {
+std::map<std::string, AssembledKernel> assemble(const fs::path& ptxas, std::string ptx,
+                                                const std::vector<std::string>& kernels, int compute_capability,
+                                                Clock::time_point deadline) {
   const int architecture = std::max(compute_capability, oldest_compiled_architecture);
   const std::string target = retarget(ptx, architecture);
   const TemporaryFolder folder;
   write_file(folder / "kernel.ptx", ptx);
   // We may be inside a traced program, whose preloaded library ptxas must not inherit.
-  Command command{{ptxas, "-v", "-arch=sm_" + target, "--entry", kernel, folder / "kernel.ptx", "-o", folder / "cubin"},
-                  {{"LD_PRELOAD", ""}}};
-  Captured result = capture(command);
-  if (result.exit.code != 0) {  // It may refer to another file's symbols.
+  Command command{
+      {ptxas, "-v", "-arch=sm_" + target, "--entry", join(kernels, ","), folder / "kernel.ptx", "-o", folder / "cubin"},
+      {{"LD_PRELOAD", ""}}};
+  std::optional<Exit> exit = run_until(deadline, command, folder / "log");
+  if (exit && exit->code != 0) {  // It may refer to another file's symbols.
     command.words.emplace_back("--compile-only");
-    result = capture(command);
+    exit = run_until(deadline, command, folder / "log");
   }
-  const std::string log = result.output + result.errors;
-  if (result.exit.code != 0)
-    throw Error("ptxas cannot compile it for sm_{}: {}", target, trim(split(log, '\n').front()));
-  const auto resources = resources_in_cubin(read_file(folder / "cubin"), architecture, kernel);
-  if (!resources) throw Error("ptxas made no code for {}", kernel);
-  AssembledKernel assembled{*resources};
-  read_spills(log, kernel, assembled);
+  if (!exit) return {};
+  const std::string log = read_file(folder / "log");
+  if (exit->code != 0) throw Error("ptxas cannot compile it for sm_{}: {}", target, first_complaint(log));
+  const std::string cubin = read_file(folder / "cubin");
+  std::map<std::string, AssembledKernel> assembled;
+  for (const std::string& kernel : kernels) {
+    const auto resources = resources_in_cubin(cubin, architecture, kernel);
+    if (!resources) throw Error("ptxas made no code for {}", kernel);
+    read_spills(log, kernel, assembled[kernel] = {*resources});
+  }
   return assembled;
+}
+
+AssembledKernel assemble(const fs::path& ptxas, std::string ptx, const std::string& kernel, int compute_capability) {
+  return assemble(ptxas, std::move(ptx), {kernel}, compute_capability, Clock::time_point::max()).at(kernel);
+}
+
+void keep_ptx(const char* run_folder, const std::string& ptx) {
+  if (run_folder == nullptr) return;
+  const fs::path folder = fs::path(run_folder) / kept_folder;
+  std::error_code ignored;
+  fs::create_directory(folder, ignored);
+  try {
+    write_file(folder / fmt::format("{:x}.ptx", std::hash<std::string>{}(ptx)), ptx);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+std::vector<std::string> kept_ptx(const fs::path& run_folder) {
+  std::vector<std::string> modules;
+  std::error_code ignored;
+  for (const fs::directory_entry& file : fs::directory_iterator(run_folder / kept_folder, ignored)) {
+    if (file.path().extension() == ".ptx") modules.push_back(read_file(file));
+  }
+  return modules;
 }
 
 }  // namespace warpgauge

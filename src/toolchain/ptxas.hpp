@@ -2,10 +2,13 @@
 
 // What the machine code of a kernel uses. PTX does not say: only ptxas, or a cubin that it made, knows.
 
+#include <chrono>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gpus/occupancy.hpp"
 
@@ -25,5 +28,14 @@ struct AssembledKernel {
 // Compiles one kernel for a card, even from PTX that was written for a newer one. Throws Error with ptxas's message.
 AssembledKernel assemble(const std::filesystem::path& ptxas, std::string ptx, const std::string& kernel,
                          int compute_capability);
+
+// The same for several kernels of one module, by name. If the deadline passes first, there are none.
+std::map<std::string, AssembledKernel> assemble(const std::filesystem::path& ptxas, std::string ptx,
+                                                const std::vector<std::string>& kernels, int compute_capability,
+                                                std::chrono::steady_clock::time_point deadline);
+
+// Leaves a module's PTX in a run's folder, for whoever started the run. A failure only loses it.
+void keep_ptx(const char* run_folder, const std::string& ptx);
+std::vector<std::string> kept_ptx(const std::filesystem::path& run_folder);
 
 }  // namespace warpgauge

@@ -67,6 +67,7 @@ void read_code(Module& module) {
   const int capability = device().compute_capability();
   const DeviceCode code = read_device_code(module.wrapper);
   module.ptx = code.ptx(capability);
+  for (const std::string& ptx : module.ptx) keep_ptx(std::getenv(events::folder_variable), ptx);
   auto cubin = code.linked.best_cubin(capability);
   if (!cubin && capability < oldest_compiled_architecture) cubin = code.linked.best_cubin(oldest_compiled_architecture);
   if (!cubin) return;

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 warpgauge_sources(sources)
 add_executable(warpgauge ${sources})
-target_link_libraries(warpgauge PRIVATE warpgauge_launch warpgauge_findings warpgauge_report CLI11::CLI11)
+target_link_libraries(warpgauge PRIVATE warpgauge_launch warpgauge_machine warpgauge_findings warpgauge_report CLI11::CLI11)
 target_compile_definitions(warpgauge PRIVATE WARPGAUGE_VERSION="${PROJECT_VERSION}")
 target_compile_options(warpgauge PRIVATE -O0)  # nothing here is hot, and CLI11 is slow to optimise
 set_target_properties(warpgauge PROPERTIES

@@ -17,7 +17,9 @@ int run_command_line(const std::vector<std::string>& words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(26);
   add_run(app, invocation);
+  add_predict(app, invocation);
   add_report(app, invocation);
+  add_gpus(app, invocation);
   try {
     app.parse(std::vector<std::string>(invocation.words.rbegin(), invocation.words.rend() - 1));
   } catch (const CLI::Success& request) {

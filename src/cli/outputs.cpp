@@ -7,10 +7,21 @@
 #include "record/json.hpp"
 #include "report/csv.hpp"
 #include "report/html/html.hpp"
+#include "report/prediction.hpp"
 #include "toolchain/nvcc.hpp"
 
 namespace warpgauge::cli {
 namespace fs = std::filesystem;
+namespace {
+
+template <class Result>
+void write_each(const Outputs& outputs, const Result& result) {
+  if (outputs.json) write_file(*outputs.json, to_json(result));
+  if (outputs.csv) write_file(*outputs.csv, render_csv(result));
+  if (outputs.html) write_file(*outputs.html, render_html(result));
+}
+
+}  // namespace
 
 void Outputs::check(const std::vector<std::string>& inputs) const {
   std::set<fs::path> taken;
@@ -28,10 +39,8 @@ void Outputs::check(const std::vector<std::string>& inputs) const {
   }
 }
 
-void Outputs::write(const Record& record) const {
-  if (json) write_file(*json, to_json(record));
-  if (csv) write_file(*csv, render_csv(record));
-  if (html) write_file(*html, render_html(record));
-}
+void Outputs::write(const Record& record) const { write_each(*this, record); }
+
+void Outputs::write(const Forecast& forecast) const { write_each(*this, forecast); }
 
 }  // namespace warpgauge::cli

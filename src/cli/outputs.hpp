@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "record/record.hpp"
+#include "predict/forecast.hpp"
 
 namespace warpgauge::cli {
 
@@ -15,6 +15,7 @@ struct Outputs {
 
   bool any_to_standard_output() const { return json == "-" || csv == "-" || html == "-"; }
   void write(const Record& record) const;
+  void write(const Forecast& forecast) const;
 };
 
 }  // namespace warpgauge::cli

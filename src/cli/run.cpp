@@ -1,11 +1,10 @@
-#include "launch/run.hpp"
+#include "cli/run.hpp"
 
 #include <unistd.h>
 
 #include "base/error.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "cli/commands.hpp"
 #include "findings/findings.hpp"
 #include "record/store.hpp"
 #include "report/terminal.hpp"
@@ -13,11 +12,7 @@
 namespace warpgauge::cli {
 namespace {
 
-struct RunOptions {
-  RunRequest request;
-  std::vector<std::string> nvcc_flags;
-  Outputs outputs;
-};
+constexpr const char* emulator = "The emulator, which runs when there is no GPU";
 
 std::string with_sample_flag(const Invocation& invocation) {
   std::vector<std::string> words = invocation.words;
@@ -36,15 +31,9 @@ RunRequest complete_request(const RunOptions& options, const Invocation& invocat
   return request;
 }
 
-int run(const RunRequest& request, const Outputs& outputs) {
-  std::vector<std::string> inputs = request.program;
-  std::ranges::copy(request.arguments, std::back_inserter(inputs));
-  outputs.check(inputs);
-  prepare_store();
-
-  auto [record, fatal_error] = run_program(request);
-  find_causes(record);
-
+int run(const RunOptions& options, const Invocation& invocation) {
+  const Outputs& outputs = options.outputs;
+  const auto [record, fatal_error] = record_program(options, invocation);
   if (fatal_error.empty() || !record.kernels.empty())
     fmt::print(stderr, "\n{}", render_terminal(record, wants_colour(STDERR_FILENO)));
   fmt::print(stderr, "\nRecord: {}\n", printable(save_record(record).string()));
@@ -64,22 +53,26 @@ std::string check_seconds(const std::string& text) {
 
 }  // namespace
 
-void add_run(CLI::App& app, Invocation& invocation) {
-  CLI::App& command = *app.add_subcommand("run", "Run a CUDA program once, and say where its time goes");
-  const auto options = std::make_shared<RunOptions>();
-  RunRequest& request = options->request;
-  command.add_option("PROGRAM", request.program, "Source files to build, or an executable")->type_name("");
-  command.add_option("--nvcc-flags", options->nvcc_flags, "Added when building, as in \"-DN=4 -lm\"")
+RunResult record_program(const RunOptions& options, const Invocation& invocation) {
+  const RunRequest request = complete_request(options, invocation);
+  std::vector<std::string> inputs = request.program;
+  std::ranges::copy(request.arguments, std::back_inserter(inputs));
+  options.outputs.check(inputs);
+  prepare_store();
+  RunResult result = run_program(request);
+  find_causes(result.record);
+  return result;
+}
+
+void add_running_options(CLI::App& command, RunOptions& options) {
+  RunRequest& request = options.request;
+  command.add_option("--nvcc-flags", options.nvcc_flags, "Added when building, as in \"-DN=4 -lm\"")
       ->type_name("FLAGS")
       ->allow_extra_args(false);
   command.add_flag_callback(
       "--no-counts", [&request] { request.counts = false; }, "On a GPU, never pause a launch to count what it does");
 
-  const char* emulator = "The emulator, which runs when there is no GPU";
   command.add_flag("--emulate", request.emulate, "Use it even if there is one")->group(emulator);
-  command.add_option("--gpu", request.gpu, "The card that it stands for (default h100-sxm)")
-      ->type_name("NAME")
-      ->group(emulator);
   command.add_flag("--sample", request.sample, "Run only some blocks; the program's results are void")->group(emulator);
 
   const char* narrow = "Narrowing a long run";
@@ -98,18 +91,25 @@ void add_run(CLI::App& app, Invocation& invocation) {
       ->type_name("SECONDS")
       ->check(check_seconds)
       ->group(narrow);
+}
 
+void add_run(CLI::App& app, Invocation& invocation) {
+  CLI::App& command = *app.add_subcommand("run", "Run a CUDA program once, and say where its time goes");
+  const auto options = std::make_shared<RunOptions>();
+  RunRequest& request = options->request;
+  command.add_option("PROGRAM", request.program, "Source files to build, or an executable")->type_name("");
+  add_running_options(command, *options);
+  command.add_option("--gpu", request.gpu, "The card that it stands for (default h100-sxm)")
+      ->type_name("NAME")
+      ->group(emulator);
   add_output_options(command, options->outputs);
   command.footer(
       "What follows -- goes to the program. With no PROGRAM it is the whole command:\n"
       "  warpgauge run examples/elementwise.cu\n"
       "  warpgauge run ./solver -- --size 4096\n"
       "  warpgauge run --html report.html -- python train.py");
-  command.callback([options, &invocation] {
-    invocation.action = [options, &invocation] {
-      return run(complete_request(*options, invocation), options->outputs);
-    };
-  });
+  command.callback(
+      [options, &invocation] { invocation.action = [options, &invocation] { return run(*options, invocation); }; });
 }
 
 }  // namespace warpgauge::cli

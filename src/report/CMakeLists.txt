@@ -14,5 +14,7 @@ foreach(extension js css)
   file(CONFIGURE OUTPUT ${WARPGAUGE_GENERATED_DIR}/page_${extension}.inc CONTENT "${includes}" @ONLY)
 endforeach()
 
-warpgauge_library(report warpgauge_record)
+warpgauge_library(report warpgauge_predict warpgauge_record)
 set_source_files_properties(html/page_data.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(prediction_files.cpp prediction_terminal.cpp prediction_verdict.cpp
+                            PROPERTIES COMPILE_OPTIONS -Og)

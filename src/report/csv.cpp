@@ -7,10 +7,6 @@
 namespace warpgauge {
 namespace {
 
-using Cells = std::vector<std::pair<const char*, std::string>>;
-
-std::string number(double value) { return fmt::format("{:.10g}", value); }
-
 std::string finding_ids(const Record& record, const Kernel& kernel) {
   std::vector<std::string> ids;
   for (const Finding& finding : record.findings) {
@@ -19,43 +15,43 @@ std::string finding_ids(const Record& record, const Kernel& kernel) {
   return join(ids, " ");
 }
 
-Cells cells_of(const Record& record, const Kernel& kernel, const LaunchGroup& group) {
+CsvCells cells_of(const Record& record, const Kernel& kernel, const LaunchGroup& group) {
   const Summary& later = group.later_seconds;
-  const auto if_later = [&](double value) { return later.count == 0 ? "" : number(value); };
+  const auto if_later = [&](double value) { return later.count == 0 ? "" : csv_number(value); };
   const auto if_one_shape = [&](const std::string& text) {
     return group.mixed_shapes || !group.has_shape() ? "" : text;
   };
-  Cells cells = {
+  CsvCells cells = {
       {"kernel", csv_text(kernel.name)},
       {"times", time_word(record.origin)},
       {"gpu", group.gpu < record.gpus.size() ? csv_text(record.gpus[group.gpu].name) : ""},
       {"grid", if_one_shape(format_dim(group.shape.grid))},
       {"block", if_one_shape(format_dim(group.shape.block))},
       {"launches", std::to_string(group.launches())},
-      {"total_seconds", number(group.total_seconds())},
-      {"mean_seconds", number(group.mean_seconds())},
-      {"first_seconds", number(group.first_seconds)},
+      {"total_seconds", csv_number(group.total_seconds())},
+      {"mean_seconds", csv_number(group.mean_seconds())},
+      {"first_seconds", csv_number(group.first_seconds)},
       {"later_mean_seconds", if_later(later.mean)},
       {"later_deviation_seconds", if_later(later.deviation())},
       {"later_min_seconds", if_later(later.min)},
       {"later_max_seconds", if_later(later.max)},
-      {"registers", number(group.resources.registers)},
-      {"static_shared_bytes", number(group.resources.static_shared_bytes)},
-      {"dynamic_shared_bytes", if_one_shape(number(group.shape.dynamic_shared_bytes))},
-      {"local_bytes_per_thread", number(group.resources.local_bytes)},
-      {"occupancy", if_one_shape(number(group.occupancy.fraction))},
+      {"registers", csv_number(group.resources.registers)},
+      {"static_shared_bytes", csv_number(group.resources.static_shared_bytes)},
+      {"dynamic_shared_bytes", if_one_shape(csv_number(group.shape.dynamic_shared_bytes))},
+      {"local_bytes_per_thread", csv_number(group.resources.local_bytes)},
+      {"occupancy", if_one_shape(csv_number(group.occupancy.fraction))},
       {"occupancy_limit", if_one_shape(name_of(group.occupancy.limit))},
-      {"waves", if_one_shape(number(group.occupancy.waves))},
+      {"waves", if_one_shape(csv_number(group.occupancy.waves))},
       {"findings", csv_text(finding_ids(record, kernel))},
   };
   const Counts counts = group.profile ? group.profile->counts : Counts{};
   each_field(counts,
-             [&](const char* name, double value) { cells.emplace_back(name, group.profile ? number(value) : ""); });
+             [&](const char* name, double value) { cells.emplace_back(name, group.profile ? csv_number(value) : ""); });
   return cells;
 }
 
 template <class Part>
-std::string row_of(const Cells& cells, Part part) {
+std::string row_of(const CsvCells& cells, Part part) {
   std::vector<std::string> texts;
   for (const auto& cell : cells) texts.emplace_back(cell.*part);
   return join(texts, ",") + "\n";
@@ -73,11 +69,16 @@ std::string csv_text(std::string_view text) {
   return quoted + "\"";
 }
 
+std::string csv_number(double value) { return fmt::format("{:.10g}", value); }
+
+std::string csv_header(const CsvCells& cells) { return row_of(cells, &CsvCells::value_type::first); }
+
+std::string csv_row(const CsvCells& cells) { return row_of(cells, &CsvCells::value_type::second); }
+
 std::string render_csv(const Record& record) {
-  std::string text = row_of(cells_of(record, {}, {}), &Cells::value_type::first);
+  std::string text = csv_header(cells_of(record, {}, {}));
   for (const Kernel& kernel : record.kernels) {
-    for (const LaunchGroup& group : kernel.groups)
-      text += row_of(cells_of(record, kernel, group), &Cells::value_type::second);
+    for (const LaunchGroup& group : kernel.groups) text += csv_row(cells_of(record, kernel, group));
   }
   return text;
 }

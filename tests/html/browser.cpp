@@ -7,8 +7,7 @@
 namespace warpgauge::test {
 namespace {
 
-std::string driven_page(const Record& record, const std::string& script) {
-  std::string page = render_html(record);
+std::string driven_page(std::string page, const std::string& script) {
   page.insert(page.find("<title>"), "<script>" + read_file(source_path("tests/html/drive.js")) + "</script>");
   return page.insert(page.rfind("</body>"), "<script>drive(async () => {" + script + "});</script>");
 }
@@ -30,8 +29,12 @@ Notes notes_in(const Captured& browser) {
 }  // namespace
 
 Notes drive(const Record& record, const std::string& script, const std::vector<std::string>& flags) {
+  return drive_page(render_html(record), script, flags);
+}
+
+Notes drive_page(const std::string& page, const std::string& script, const std::vector<std::string>& flags) {
   const TemporaryFolder folder;
-  write_file(folder / "page.html", driven_page(record, script));
+  write_file(folder / "page.html", driven_page(page, script));
   // The sandbox refuses to start as root or in most containers. No name resolves, so nothing leaves the machine.
   Command command{{"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
                    "--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",

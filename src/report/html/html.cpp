@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "report/html/page_data.hpp"
+#include "report/prediction.hpp"
 
 namespace warpgauge {
 namespace {
@@ -27,12 +28,25 @@ std::string without_tags(const std::string& json) {
   return text;
 }
 
+Forecast with_longest_kernels(Forecast forecast) {
+  constexpr std::size_t most = 50;
+  if (forecast.cards.front().kernels.size() <= most) return forecast;
+  for (CardForecast& card : forecast.cards) card.kernels.resize(most);
+  forecast.notes.push_back(fmt::format("The page lists the record's {} longest kernels; --json has all.", most));
+  return forecast;
+}
+
+std::string page_with(const std::string& data, bool charts) {
+  return fmt::format(fmt::runtime(page), fmt::arg("style", style), fmt::arg("script", script),
+                     fmt::arg("charts", charts ? chart_library : ""), fmt::arg("data", without_tags(data)));
+}
+
 }  // namespace
 
-std::string render_html(const Record& record) {
-  return fmt::format(fmt::runtime(page), fmt::arg("style", style), fmt::arg("script", script),
-                     fmt::arg("charts", record.kernels.empty() ? "" : chart_library),
-                     fmt::arg("data", without_tags(page_data(record))));
+std::string render_html(const Record& record) { return page_with(page_data(record), !record.kernels.empty()); }
+
+std::string render_html(const Forecast& forecast) {
+  return page_with(fmt::format(R"({{"forecast": {}}})", to_json(with_longest_kernels(forecast))), true);
 }
 
 }  // namespace warpgauge

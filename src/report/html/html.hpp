@@ -1,10 +1,11 @@
 #pragma once
 
-#include "record/record.hpp"
+#include "predict/forecast.hpp"
 
 namespace warpgauge {
 
 // One page that needs no network and no other file.
 std::string render_html(const Record& record);
+std::string render_html(const Forecast& forecast);
 
 }  // namespace warpgauge

@@ -105,7 +105,7 @@ Json group_data(const LaunchGroup& group) {
 }
 
 Json kernel_data(const Kernel& kernel) {
-  Json data = fields_except(kernel, {"groups", "counts"});
+  Json data = fields_except(kernel, {"groups", "counts", "builds"});
   data["short_name"] = short_name(kernel.name, short_name_width);
   data["verdict"] = kernel_verdict(kernel);
   data["groups"] = list_of(kernel.groups, group_data);

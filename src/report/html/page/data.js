@@ -1,7 +1,8 @@
-// The record, as page_data.cpp packs it.
+// The record, as page_data.cpp packs it, or a forecast.
 
 function unpackReport(text) {
-  const { fields, texts, data } = JSON.parse(text);
+  const { fields, texts, data, forecast } = JSON.parse(text);
+  if (forecast) return { forecast, headline: forecast.headline, gpus: [], kernels: [], findings: [] };
   const unpack = (value) => {
     if (value === null || typeof value !== "object") return value;
     if (Array.isArray(value)) return value.map(unpack);

@@ -6,10 +6,21 @@ function showReport() {
   const main = make("main");
   const links = make("nav", { ariaLabel: "Sections" });
   const brand = make("a.brand", { href: "#summary" }, "warpgauge");
-  const badge = report.gpus.length > 0 && originBadge();
+  const badge = report.forecast ? originBadge(true) : report.gpus.length > 0 && originBadge();
   document.body.append(make("div.top", make("div", brand, links, badge, themeButton())), main);
-  main.append(summarySection());
-  const sections = {
+  main.append(report.forecast ? forecastSummarySection() : summarySection());
+  const sections = report.forecast ? { Ranking: rankingSection, Cards: cardsSection } : recordSections();
+  for (const [name, build] of Object.entries(sections)) {
+    const element = builtOrExcused(name, build);
+    if (!element) continue;
+    main.append(element);
+    links.append(make("a", { href: `#${element.id}` }, name));
+  }
+  request("theme");
+}
+
+function recordSections() {
+  return {
     Findings: findingsSection,
     Time: breakdownSection,
     Timeline: timelineSection,
@@ -21,13 +32,6 @@ function showReport() {
     Calls: callsSection,
     Run: factsSection,
   };
-  for (const [name, build] of Object.entries(sections)) {
-    const element = builtOrExcused(name, build);
-    if (!element) continue;
-    main.append(element);
-    links.append(make("a", { href: `#${element.id}` }, name));
-  }
-  request("theme");
 }
 
 // One section's failure does not take the rest of the page with it.

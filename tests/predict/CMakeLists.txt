@@ -1,0 +1,2 @@
+warpgauge_test(predict warpgauge_report)
+add_dependencies(predict_tests warpgauge)

@@ -17,9 +17,10 @@ constexpr double issue_efficiency = 0.9, fp32_efficiency = 0.8;
 // Powers for `overlapped`. Units work side by side, and warps hide each other's arithmetic well. They hide waits for
 // memory less well, since a busy memory answers later, and later still if it turns between reading and writing.
 // The warps of one block tend to wait together, so the hiding grows with the number of blocks.
-// Requests for DRAM queue in L1 behind all its other work.
-constexpr double units_power = 3.5, queue_power = 2, arithmetic_power = 4;
-constexpr double memory_power = 2.5, mixed_memory_power = 1.7, power_per_doubling = 0.28;
+// Requests for DRAM queue in L1 behind all its other work. Starting blocks takes nothing from those that run.
+constexpr double units_power = 3.5, queue_power = 2, arithmetic_power = 4, dispatch_power = 6;
+constexpr double memory_power = 2.5, mixed_memory_power = 1.7;
+constexpr double power_per_block = 0.3, mixed_power_per_block = 0.07;
 
 Prediction busy_with(const Demand& demand, double on_multiprocessor, double on_card) {
   Prediction times;
@@ -43,17 +44,22 @@ Seconds wave_seconds(const Machine& machine, const Demand& demand, double blocks
   const Prediction busy = busy_with(demand, resident, blocks);
   const Seconds pipe =
       std::max({busy[Resource::fp64], busy[Resource::integer], busy[Resource::special], busy[Resource::tensor]});
-  const Seconds issue = std::max(busy[Resource::issue] / issue_efficiency, busy[Resource::fp32] / fp32_efficiency);
+  // A pipe that is narrower than the issue has spare cycles to fetch its operands in.
+  const double fp32_reached = std::min(1.0, fp32_efficiency * machine.issue_rate / machine.fp32_rate);
+  const Seconds issue = std::max(busy[Resource::issue] / issue_efficiency, busy[Resource::fp32] / fp32_reached);
   const Seconds memory = std::max({busy[Resource::dram], busy[Resource::l2], busy[Resource::atomics]});
   const Seconds data = std::max(overlapped({busy[Resource::l1], busy[Resource::dram]}, queue_power), memory);
   const Seconds throughput = overlapped({issue, pipe, data}, units_power);
 
   const Seconds waiting = demand.waiting + turnaround, lifetime = demand.computing + waiting;
+  const double others = resident * demand.independent_parts - 1;
   const double waiting_power =
       std::min(std::lerp(memory_power, mixed_memory_power, demand.mixing * memory / throughput),
-               1 + power_per_doubling * std::log2(resident * demand.independent_parts));
-  const double power = lifetime > 0 ? std::lerp(arithmetic_power, waiting_power, waiting / lifetime) : 1;
-  return overlapped({overlapped({throughput, lifetime}, power), busy[Resource::dispatch]}, units_power);
+               1 + others * std::lerp(power_per_block, mixed_power_per_block, demand.mixing));
+  // Nothing waits for a store, so blocks that load nothing are replaced while the memory works.
+  const double power =
+      demand.waiting > 0 ? std::lerp(arithmetic_power, waiting_power, waiting / lifetime) : arithmetic_power;
+  return overlapped({overlapped({throughput, lifetime}, power), busy[Resource::dispatch]}, dispatch_power);
 }
 
 // Blocks start in order, so a heavy one that starts late ends after all the others.

@@ -71,7 +71,7 @@ def compare_savings(kernels: list[Kernel], measured: dict[str, float]) -> None:
         close += abs(predicted - difference) <= SAVING_TOLERANCE * difference
         blamed_twins += pair["cause"] in savings[pair["twin"]]
         print(f"{pair['kernel']:28}{pair['cause']:18} saves {predicted:8.1f} us, measured {difference:8.1f}")
-    print(f"{len(pairs)} causes: {found} found, {close} within {SAVING_TOLERANCE:.0%}, {blamed_twins} blamed on the twin")
+    print(f"{len(pairs)} causes: {found} found, {close} within {SAVING_TOLERANCE:.0%}, {blamed_twins} on the twin too")
 
 
 def main() -> int:

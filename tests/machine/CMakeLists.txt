@@ -1,0 +1,2 @@
+warpgauge_test(machine warpgauge_cuda warpgauge_model)
+add_dependencies(machine_tests warpgauge)

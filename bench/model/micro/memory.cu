@@ -16,7 +16,7 @@ __global__ void visit(T* from, T* to, unsigned count, Place place) {
     T values[Together] = {};
     for (int i = 0; i < Together && mode != Mode::write; ++i) values[i] = from[place(first + i * threads)];
     for (int i = 0; i < Together && mode != Mode::read; ++i) to[place(first + i * threads)] = values[i];
-    for (unsigned i = 0; i < sizeof values / sizeof sum; ++i) sum += reinterpret_cast<float*>(values)[i];
+    for (unsigned i = 0; i < Together * sizeof(T) / sizeof(float); ++i) sum += reinterpret_cast<float*>(values)[i];
   }
   if (mode == Mode::read && sum == 12345) *to = *from;
 }
@@ -67,7 +67,7 @@ void measure_rates() {
     const int blocks = multiprocessors() * (warps > 32 ? 2 : 1), threads = std::min(warps, 32) * 32;
     const unsigned part = 1000 * blocks * threads / (warps > 8 ? 2 : 1),
                    large = std::max(part, 32000U * 1024 / (blocks * threads) * blocks * threads);
-    const double trips = large / (blocks * threads);
+    const double trips = static_cast<double>(large) / (blocks * threads);
     report(name + "_trip_4_bytes_warps", warps, time_of<mode, 1>(large, Wrapped{~0U}, blocks, threads) / trips, "ns");
     report(name + "_trip_16_bytes_warps", warps, time_of<mode, 4>(large, Wrapped{~0U}, blocks, threads) / trips * 4,
            "ns");
@@ -78,7 +78,7 @@ template <Mode mode>
 void measure_patterns() {
   const std::string name = mode_names[static_cast<int>(mode)];
   const unsigned count = 16 * mebibyte;
-  const double requests = count / 32;
+  const double requests = count / 32.0;
   for (const unsigned size_bits : {13, 22, 28}) {
     const std::string where = name + "_in_" + std::to_string(4 << size_bits >> 10) + "_kib";
     for (const unsigned bits : {0, 1, 2, 3, 4, 5, 6, 8, 12}) {

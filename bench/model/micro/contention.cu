@@ -27,7 +27,7 @@ void measure_global(const std::string& type, std::initializer_list<unsigned> cou
       "global_" + type + "_" + pattern_names[static_cast<int>(pattern)] + "_spacing_" + std::to_string(spacing);
   for (const unsigned count : counts) {
     const double time = nanoseconds([&] { add_global<pattern><<<blocks, threads>>>(bins, count, spacing, T(1)); }, 1);
-    report(name, count, time / (blocks * threads / 32 * repeats), "ns a request");
+    report(name, count, time / (blocks * threads / 32.0 * repeats), "ns a request");
   }
 }
 
@@ -49,7 +49,7 @@ void measure_shared(const std::string& type, std::initializer_list<unsigned> cou
     const double time =
         nanoseconds([&] { add_shared<pattern, ByOne><<<32 * multiprocessors(), threads>>>(result, count, T(1)); }, 1);
     report("shared_" + type + "_" + pattern_names[static_cast<int>(pattern)], count,
-           time / (32 * threads / 32 * 4 * repeats), "ns a request");
+           time / (32 * threads / 32.0 * 4 * repeats), "ns a request");
   }
 }
 
@@ -80,7 +80,7 @@ void measure_wide_reads() {
       const double time =
           nanoseconds([&] { read_shared<T><<<16 * multiprocessors(), threads>>>(result, divisor, modulus); });
       report("shared_read_" + std::to_string(sizeof(T)) + "_runs_of_" + std::to_string(divisor), modulus,
-             time / (16 * threads / 32 * 64 * 16), "ns a request");
+             time / (16 * threads / 32.0 * 64 * 16), "ns a request");
     }
   }
 }
@@ -109,7 +109,7 @@ void measure_local() {
     const double time =
         nanoseconds([&] { use_local<Words, Writes><<<16 * multiprocessors(), threads>>>(result, lane_mask); }, 1);
     report(std::string("local_") + (Writes ? "update" : "read") + (lane_mask == ~0U ? "_random" : "_uniform"), Words,
-           time / (16 * threads / 32 * local_accesses), "ns a request");
+           time / (16 * threads / 32.0 * local_accesses), "ns a request");
   }
 }
 

@@ -1,2 +1,2 @@
-warpgauge_library(predict warpgauge_model)
+warpgauge_library(predict warpgauge_model warpgauge_toolchain)
 target_compile_options(warpgauge_predict PRIVATE -O1)

@@ -78,7 +78,7 @@ void add_times(CardForecast& card, const Record& record, const std::vector<Recor
 void add_price(CardForecast& card, const std::optional<Price>& price) {
   constexpr Seconds hour = 3600;
   card.price = price;
-  if (!price || !card.can_run() || card.all_kernels.time.seconds <= 0 || card.program.seconds <= 0) return;
+  if (!price || !card.ranked || card.all_kernels.time.seconds <= 0 || card.program.seconds <= 0) return;
   card.work_per_dollar = hour / card.all_kernels.time.seconds / price->usd;
   card.program_work_per_dollar = hour / card.program.seconds / price->usd;
 }
@@ -126,13 +126,19 @@ Forecast forecast(const Record& record, const std::vector<Gpu>& cards, const Pri
   }
   for (const Gpu& gpu : cards) {
     CardForecast& card = result.cards.emplace_back(describe_card(record, gpu));
+    add_times(card, record, kernels, gpu);
+    card.ranked = card.launches_legal && holds(gpu, record.memory.peak_device_bytes);
     check_memory(card, record, gpu);
     check_failed_launches(card, record, gpu);
-    add_times(card, record, kernels, gpu);
-    add_price(card, prices.of(gpu));
+  }
+  const bool any_can_run = std::ranges::any_of(result.cards, &CardForecast::can_run);
+  for (std::size_t i = 0; i < cards.size(); ++i) {
+    CardForecast& card = result.cards[i];
+    if (any_can_run) card.ranked = card.can_run();
+    add_price(card, prices.of(cards[i]));
   }
   std::ranges::stable_sort(result.cards, {}, [](const CardForecast& card) {
-    return std::pair(!card.can_run(), card.all_kernels.time.seconds);
+    return std::pair(!card.ranked, card.all_kernels.time.seconds);
   });
   return result;
 }

@@ -72,8 +72,9 @@ struct CardForecast {
   std::uint64_t memory_bytes = 0;
   bool data_fits = true, launches_legal = true, trips_watchdog = false;
   std::vector<Obstacle> obstacles;
+  bool ranked = true;  // it can run the program or, where no card can, the part that ran in the record
 
-  // Runs an hour over the price: of the kernels alone, and of the whole program. None for a card that cannot run it.
+  // Runs an hour over the price: of the kernels alone, and of the whole program. Only for a ranked card.
   std::optional<Price> price;
   std::optional<double> work_per_dollar, program_work_per_dollar;
 
@@ -82,7 +83,7 @@ struct CardForecast {
   bool can_run() const { return data_fits && launches_legal; }
 };
 WARPGAUGE_FIELDS(CardForecast, id, name, times, checked, all_kernels, program, program_speedup, compute_ratio,
-                 bandwidth_ratio, memory_bytes, data_fits, launches_legal, trips_watchdog, obstacles, price,
+                 bandwidth_ratio, memory_bytes, data_fits, launches_legal, trips_watchdog, obstacles, ranked, price,
                  work_per_dollar, program_work_per_dollar, kernels)
 
 // The record that a forecast starts from.
@@ -97,7 +98,7 @@ WARPGAUGE_FIELDS(Baseline, program, gpu, origin, kernel_seconds, program_seconds
 struct Forecast {
   Baseline baseline;
   std::vector<std::string> notes;   // what to know before trusting it
-  std::vector<CardForecast> cards;  // those that can run the program first, and then by their kernels' time
+  std::vector<CardForecast> cards;  // the ranked ones first, and then by their kernels' time
 };
 WARPGAUGE_FIELDS(Forecast, baseline, notes, cards)
 

@@ -5,13 +5,14 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "toolchain/ptxas.hpp"
 
 namespace warpgauge::predict {
 namespace {
 
 using Kind = Obstacle::Kind;
 
-constexpr int first_with_tensor_cores = 70, first_with_own_registers = 75;
+constexpr int first_with_tensor_cores = 70;
 
 // A kernel has each kind of obstacle once, however many shapes meet it.
 void add(CardForecast& card, Kind kind, const std::string& kernel, std::string text) {
@@ -26,8 +27,8 @@ void add(CardForecast& card, Kind kind, const std::string& kernel, std::string t
 void check_limits(CardForecast& card, const std::string& kernel, const Gpu& target, const FailedLaunch& launch) {
   const auto broken = check_launch(target, launch.shape, launch.resources, launch.bounds);
   if (!broken) return;
-  const bool borrowed =
-      broken->kind == BrokenLimit::Kind::registers && target.architecture.compute_capability < first_with_own_registers;
+  const bool borrowed = broken->kind == BrokenLimit::Kind::registers &&
+                        target.architecture.compute_capability < oldest_compiled_architecture;
   add(card, Kind::launch, kernel,
       fmt::format("The launch fails: {}{}.", broken->cause, borrowed ? ", going by a newer card's registers" : ""));
 }
@@ -64,11 +65,13 @@ std::uint64_t needed_bytes(const Record& record) {
   return bytes;
 }
 
+bool holds(const Gpu& gpu, std::uint64_t bytes) { return gpu.memory_bytes == 0 || bytes < gpu.memory_bytes; }
+
 void check_memory(CardForecast& card, const Record& record, const Gpu& target) {
   constexpr double usable_share = 0.95;
   const auto needed = static_cast<double>(needed_bytes(record)), memory = static_cast<double>(target.memory_bytes);
   if (memory == 0 || needed <= usable_share * memory) return;
-  card.data_fits = needed < memory;
+  card.data_fits = holds(target, needed_bytes(record));
   add(card, Kind::memory, "",
       fmt::format("The data {}: it needs {}, and the card has {}{}.", card.data_fits ? "barely fits" : "does not fit",
                   format_bytes(needed), format_bytes(memory),

@@ -1,13 +1,14 @@
 #include "predict/scaling.hpp"
 
 #include "model/host_costs.hpp"
+#include "toolchain/ptxas.hpp"
 
 namespace warpgauge::predict {
 namespace {
 
 constexpr int checked_capability = 90, first_modelled_capability = 60;
 
-// A range reaches from the time over its spread to the time times it. The first three hold nine in ten of the
+// A range reaches from the time over its spread to the time times it. The first three hold about nine in ten of the
 // development kernels in bench/model. Between two cards of one architecture, the spread grows with the change.
 constexpr double model_spread = 1.25, least_spread = 1.03, spread_power_of_change = 0.4;
 constexpr double unchecked_spread = 1.25;  // on top of those
@@ -39,8 +40,8 @@ bool is_measured_on(const Record& record, const Gpu& gpu) {
 }
 
 const KernelBuild* build_for(const Kernel& kernel, const std::string& function, const Gpu& gpu) {
-  constexpr int oldest = 75, generation = 10;
-  const int capability = std::max(capability_of(gpu), oldest);
+  constexpr int generation = 10;
+  const int capability = std::max(capability_of(gpu), oldest_compiled_architecture);
   const KernelBuild* nearest = nullptr;
   for (const KernelBuild& build : kernel.builds) {
     const bool runs =

@@ -50,6 +50,7 @@ CsvCells cells_of(const CardForecast& card, const KernelForecast& kernel) {
           {"launches_legal", truth(card.launches_legal)},
           {"trips_watchdog", truth(card.trips_watchdog)},
           {"obstacles", obstacles_of(card, kernel.name)},
+          {"ranked", truth(card.ranked)},
           {"price_usd", all && card.price ? csv_number(card.price->usd) : ""},
           {"price_kind", all && card.price ? name_in(card.price->kind) : ""},
           {"work_per_dollar", if_all(card.work_per_dollar)},

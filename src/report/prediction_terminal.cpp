@@ -12,7 +12,7 @@ using Style = Console::Style;
 
 // With more cards than this, only the fastest is described.
 constexpr std::size_t most_described_cards = 4;
-constexpr std::size_t most_kernels = 5, most_shares = 5, most_obstacles = 2, name_width = 30;
+constexpr std::size_t most_kernels = 5, most_shares = 5, name_width = 30;
 
 std::string marked(const CardForecast& card, const std::string& text) {
   return card.times == "measured" ? text : "≈" + text;
@@ -35,7 +35,7 @@ std::string label(const CardForecast& card) { return card.id + (card.checked ? "
 void add_ranking(Console& console, const Forecast& forecast) {
   std::vector<Console::Row> rows;
   for (const CardForecast& card : forecast.cards) {
-    if (!card.can_run() || card.kernels.empty()) continue;
+    if (!card.ranked || card.kernels.empty()) continue;
     const KernelForecast& all = card.all_kernels;
     rows.push_back({label(card), marked(card, format_time(all.time.seconds)), range_cell(card, all.time),
                     marked(card, format_speedup(all.speedup)), all.limiter.empty() ? "unknown" : all.limiter,
@@ -80,10 +80,10 @@ void add_details(Console& console, const CardForecast& card) {
   kernels.resize(std::min(kernels.size(), most_kernels));
   console.line(fmt::format("{}, {}", card.name, card.times), 0, Style::bold);
   const std::string range = format_range(card.program);
-  console.paragraph(
-      fmt::format("The program takes {}{}. Its data fits, and its launches are legal.",
-                  marked(card, format_time(card.program.seconds)), range.empty() ? "" : " (" + range + ")"),
-      2);
+  console.paragraph(fmt::format("The program takes {}{}.{}", marked(card, format_time(card.program.seconds)),
+                                range.empty() ? "" : " (" + range + ")",
+                                card.can_run() ? " Its data fits, and its launches are legal." : ""),
+                    2);
   for (const KernelForecast* kernel : kernels) {
     console.line(fmt::format("{}  {} ({}), {}", short_name(kernel->name, name_width),
                              marked(card, format_time(kernel->time.seconds)), range_cell(card, kernel->time),
@@ -106,26 +106,34 @@ void add_details(Console& console, const CardForecast& card) {
   }
 }
 
-// Cards that meet the same obstacle share its line.
+// The first of each kind.
+std::vector<std::string> obstacle_texts(const CardForecast& card) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < names_of(Obstacle::Kind{}).size(); ++i) {
+    const auto kind = static_cast<Obstacle::Kind>(i);
+    const auto first = std::ranges::find(card.obstacles, kind, &Obstacle::kind);
+    if (first == card.obstacles.end()) continue;
+    const auto more = std::ranges::count(card.obstacles, kind, &Obstacle::kind) - 1;
+    const std::string others = more == 0 ? "" : " and " + count_of(more, "more kernel");
+    texts.push_back(first->kernel.empty()
+                        ? first->text
+                        : fmt::format("{}{}: {}", short_name(first->kernel, name_width), others, first->text));
+  }
+  return texts;
+}
+
+// Cards that meet the same obstacles share their lines.
 void add_obstacles(Console& console, const Forecast& forecast, bool can_run) {
-  std::vector<std::pair<std::string, std::vector<std::string>>> lines;
+  std::map<std::vector<std::string>, std::vector<std::string>> lines;
   for (const CardForecast& card : forecast.cards) {
-    if (card.can_run() != can_run) continue;
-    for (std::size_t i = 0; i < std::min(card.obstacles.size(), most_obstacles + 1); ++i) {
-      const auto& [kind, kernel, cause] = card.obstacles[i];
-      std::string text = kernel.empty() ? cause : fmt::format("{}: {}", short_name(kernel, name_width), cause);
-      if (i == most_obstacles && card.obstacles.size() > i + 1) text = "More obstacles are in --json and --html.";
-      auto line = std::ranges::find(lines, text, &decltype(lines)::value_type::first);
-      if (line == lines.end()) line = lines.insert(line, {text, {}});
-      line->second.push_back(card.id);
-    }
+    if (card.can_run() == can_run && !card.obstacles.empty()) lines[obstacle_texts(card)].push_back(card.id);
   }
   if (lines.empty()) return;
   console.blank_line();
   console.line(can_run ? "Can run it, with a risk" : "Cannot run it as it is", 0, can_run ? Style::yellow : Style::red);
-  for (const auto& [text, cards] : lines) {
+  for (const auto& [texts, cards] : lines) {
     console.paragraph(join(cards, ", "), 2, Style::bold);
-    console.paragraph(text, 4);
+    for (const std::string& text : texts) console.paragraph(text, 4);
   }
 }
 
@@ -146,7 +154,7 @@ std::string render_terminal(const Forecast& forecast, bool colour) {
   add_obstacles(console, forecast, false);
   add_obstacles(console, forecast, true);
   for (const CardForecast& card : forecast.cards) {
-    if (card.can_run() && !card.kernels.empty()) add_details(console, card);
+    if (card.ranked && !card.kernels.empty()) add_details(console, card);
     if (forecast.cards.size() > most_described_cards) break;
   }
   console.blank_line();

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "report/prediction.hpp"
 
 namespace warpgauge {
@@ -21,7 +19,7 @@ std::string on_speed(const Forecast& forecast) {
                   alone ? "" : ":", time_with_range(first, first.all_kernels.time),
                   first.times == "measured" ? "" : "≈", format_time(first.program.seconds));
   const auto rivals = std::ranges::count_if(forecast.cards, [&](const CardForecast& card) {
-    return &card != &first && card.can_run() && card.all_kernels.time.low_seconds < first.all_kernels.time.high_seconds;
+    return &card != &first && card.ranked && card.all_kernels.time.low_seconds < first.all_kernels.time.high_seconds;
   });
   if (rivals > 0) text += fmt::format(" Its range overlaps that of {}.", count_of(rivals, "other card"));
   return text;
@@ -74,13 +72,18 @@ std::string headline(const Forecast& forecast) {
 }
 
 std::string verdict(const Forecast& forecast) {
+  const CardForecast& first = forecast.cards.front();
+  const bool timed = first.ranked && !first.kernels.empty();
+  const std::string ranking = timed ? on_speed(forecast) + on_value(forecast) : "";
+  if (!first.can_run()) {
+    const std::string refusal = forecast.cards.size() == 1
+                                    ? fmt::format("The {} cannot run it as it is.", first.name)
+                                    : fmt::format("None of the {} cards can run it as it is.", forecast.cards.size());
+    return timed ? fmt::format("{} These times are for the part that did run. {}", refusal, ranking) : refusal;
+  }
   const auto unable = std::ranges::count(forecast.cards, false, &CardForecast::can_run);
-  const std::size_t cards = forecast.cards.size();
-  if (cards == 1 && unable == 1) return fmt::format("The {} cannot run it as it is.", forecast.cards.front().name);
-  if (std::cmp_equal(unable, cards)) return fmt::format("None of the {} cards can run it as it is.", cards);
   const std::string others = unable == 0 ? "" : fmt::format(" {} cannot run it as it is.", count_of(unable, "card"));
-  if (forecast.cards.front().kernels.empty()) return "No kernel ran in the record, so no card has a time." + others;
-  return on_speed(forecast) + on_value(forecast) + others;
+  return (timed ? ranking : "No kernel ran in the record, so no card has a time.") + others;
 }
 
 std::vector<std::string> caveats(const Forecast& forecast) {

@@ -13,7 +13,7 @@ TEST(ForecastPage, RanksTheCardsThatCanRunItAndKeepsTextAsText) {
   const Notes seen = drive_page(render_html(forecast(record, cards_named({"t4", "rtx-4090", "h100-sxm", "h200"}))), R"(
     await null;
     const chart = Chart.getChart(one("#ranking canvas"));
-    note("ranked", chart.scales.y.ticks.map((tick) => tick.label).filter(Boolean));
+    note("ranked", [...chart.scales.y.ticks].sort((a, b) => a.value - b.value).map((tick) => tick.label).filter(Boolean));
     note("kernel", one("#cards code").textContent);
     note("injected", [all("img").length, "ran" in window]);
     note("marked", all("#cards tr.opens").map((row) => row.cells[2].textContent[0]));

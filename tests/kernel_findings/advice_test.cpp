@@ -14,6 +14,7 @@ using testing::IsEmpty;
 Gpu small_card() {
   constexpr int scale = 12;
   Gpu gpu = find_gpu("h100-sxm");
+  gpu.measured.reset();
   gpu.multiprocessors /= scale;
   gpu.bandwidth /= scale;
   gpu.l2_bytes /= 4 * scale;

@@ -88,6 +88,15 @@ TEST_F(Forecasts, CountWhatFailedInTheRecord) {
   EXPECT_EQ(forecast(record, cards_named({"h100-sxm", "h200"})).cards.back().id, "h100-sxm");
 }
 
+TEST_F(Forecasts, StillRankCardsWhenALaunchFailsOnThemAll) {
+  record.failures = {{.kernel = "wide", .launch = FailedLaunch{{{1}, {2048}}}}};
+  record.memory.peak_device_bytes = 1'000'000'000;
+  const Forecast result = forecast(record, cards_named({"gt-330m", "rtx-4090"}));
+  EXPECT_FALSE(result.cards[0].launches_legal);
+  EXPECT_TRUE(result.cards[0].work_per_dollar);
+  EXPECT_FALSE(result.cards[1].ranked);
+}
+
 TEST_F(Forecasts, ASlowerCardCanTripTheWatchdog) {
   group.first_seconds = 0.5;
   EXPECT_FALSE(on("h200").trips_watchdog);

@@ -36,10 +36,10 @@ function forecastSummarySection() {
 
 // The columns of a card's kernels, together or one by one.
 function forecastColumns(cardOf, kernelOf) {
-  const figure = (item, text) => (canRun(cardOf(item)) ? timed(text, isPredictedCard(cardOf(item))) : noValue);
+  const figure = (item, text) => (cardOf(item).ranked ? timed(text, isPredictedCard(cardOf(item))) : noValue);
   const column = (title, value, text, minor = false) => ({
     title,
-    value: (item) => (canRun(cardOf(item)) ? value(item) : NaN),
+    value: (item) => (cardOf(item).ranked ? value(item) : NaN),
     cell: (item) => figure(item, text(item)),
     minor,
   });
@@ -49,10 +49,11 @@ function forecastColumns(cardOf, kernelOf) {
     return [column(title, likely, (item) => formatTime(likely(item))), column("Range", high, range, true)];
   };
   const speedup = (item) => kernelOf(item).speedup;
+  const limiter = (item) => (cardOf(item).ranked && kernelOf(item).limiter) || noValue;
   const shared = [
     ...estimate("Kernel time", (item) => kernelOf(item).time),
     column("Speed-up", speedup, (item) => formatSpeedup(speedup(item))),
-    { title: "Limiter", value: (item) => kernelOf(item).limiter || noValue, text: true, minor: true },
+    { title: "Limiter", value: limiter, text: true, minor: true },
   ];
   return { column, estimate, shared };
 }
@@ -69,7 +70,7 @@ function cardDetails(card) {
     ...forecastColumns(() => card, (kernel) => kernel).shared,
     { title: "Busy", value: busy, text: true, minor: true },
   ];
-  const kernels = canRun(card) && new Table(card.kernels, columns).element;
+  const kernels = card.ranked && new Table(card.kernels, columns).element;
   return [obstacles.length > 0 && make("ul.caveats", obstacles), kernels];
 }
 

@@ -22,7 +22,7 @@ function rankingMeasures() {
   ];
   const withRows = (measure) => {
     const rows = report.forecast.cards
-      .filter((card) => canRun(card) && card.kernels.length > 0 && measure.values(card))
+      .filter((card) => card.ranked && card.kernels.length > 0 && measure.values(card))
       .map((card) => ({ card, values: measure.values(card) }));
     return { ...measure, rows: rows.sort((a, b) => measure.order * (a.values[1] - b.values[1])) };
   };

@@ -96,7 +96,7 @@ void add_details(Console& console, const CardForecast& card) {
     }
     if (!shares.empty()) console.line("busy: " + join(shares, ", "), 4, Style::dim);
     if (kernel->basis == Basis::ratios) {
-      console.line(fmt::format("by ratios: {} the compute, {} the bandwidth", format_speedup(card.compute_ratio),
+      console.line(fmt::format("by ratios: {} the FP32 rate, {} the bandwidth", format_speedup(card.compute_ratio),
                                format_speedup(card.bandwidth_ratio)),
                    4, Style::dim);
     }

@@ -43,6 +43,14 @@ TEST(KernelTime, ALargeCopyIsLimitedByDram) {
   EXPECT_GT(prediction.share(Resource::dram), 0.75);
 }
 
+// On an H100 these copies take 114 and 195 ns a block on each multiprocessor.
+TEST(KernelTime, HalfTheResidentBlocksHideMuchLessOfTheirWaits) {
+  const auto seconds = [](std::uint32_t shared_kib) {
+    return predict_launch(h100, {{1 << 17}, {256}, shared_kib << 10}, light, copying(1 << 25)).seconds;
+  };
+  EXPECT_NEAR(seconds(48) / seconds(24), 195.0 / 114, 0.15);
+}
+
 TEST(KernelTime, DataThatFitsInL2CostsNoDram) {
   EXPECT_EQ(predict(copying(1 << 21), 1056)[Resource::dram], 0);
   EXPECT_GT(predict(copying(1 << 21), 1056, 256, find_gpu("t4"))[Resource::dram], 0);

@@ -63,7 +63,7 @@ function cardDetails(card) {
   const [compute, bandwidth] = [card.compute_ratio, card.bandwidth_ratio].map(formatSpeedup);
   const busy = (kernel) =>
     kernel.basis === "ratios"
-      ? `by ratios: ${compute} the compute, ${bandwidth} the bandwidth`
+      ? `by ratios: ${compute} the FP32 rate, ${bandwidth} the bandwidth`
       : kernel.shares.map((share) => `${share.resource} ≈${formatPercent(share.fraction)}`).join(", ");
   const columns = [
     { title: "Kernel", value: (kernel) => kernel.name, cell: (kernel) => make("code", kernel.name), text: true },

@@ -17,7 +17,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 find_program(CCACHE ccache)
-if(CCACHE)
+if(CCACHE AND WARPGAUGE_TESTS)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
@@ -26,6 +26,7 @@ include(cmake/toolkit.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+include(cmake/precompile.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder base gpus record cuda toolchain ptx emulator counts model events probe tracer standin sampler cards launch machine findings predict report cli)

@@ -18,6 +18,7 @@ function(warpgauge_library name)
   add_library(warpgauge_${name} STATIC ${sources})
   target_include_directories(warpgauge_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src PRIVATE ${WARPGAUGE_GENERATED_DIR})
   target_link_libraries(warpgauge_${name} PUBLIC ${ARGN})
+  warpgauge_precompile(warpgauge_${name})
 endfunction()
 
 # Puts a helper program or library in the private folder (or its SUBFOLDER), and builds it with the command.
@@ -30,6 +31,7 @@ function(warpgauge_helper target)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
     INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  warpgauge_precompile(${target})
   if(ARG_EXPORTS)
     cmake_path(ABSOLUTE_PATH ARG_EXPORTS BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     # With its own C++ library it cannot clash with the program's, and the probe can tell whose clock reads are whose.

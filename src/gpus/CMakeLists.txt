@@ -13,4 +13,4 @@ endforeach()
 file(CONFIGURE OUTPUT ${WARPGAUGE_GENERATED_DIR}/profiles.inc CONTENT "${includes}" @ONLY)
 
 warpgauge_library(gpus warpgauge_base nlohmann_json::nlohmann_json)
-set_source_files_properties(profile.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(profile.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

@@ -11,7 +11,7 @@ warpgauge_helper(warpgauge_standin EXPORTS exports.map)
 # Only the arithmetic repays the time that optimising takes.
 list(FILTER sources EXCLUDE REGEX "/blas/(multiply|vectors).cpp$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O1)
-set_source_files_properties(fronts/uncovered.cpp fronts/driver.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(fronts/uncovered.cpp fronts/driver.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(blas/multiply.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 # The library that a program loads as lib<name>.so.<release>, whose symbols have `version`.

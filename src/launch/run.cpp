@@ -1,7 +1,6 @@
 #include "launch/run.hpp"
 
-#include <ctime>
-
+#include "base/calendar.hpp"
 #include "base/error.hpp"
 #include "gpus/catalogue.hpp"
 #include "launch/builds.hpp"
@@ -15,13 +14,6 @@
 namespace warpgauge {
 namespace fs = std::filesystem;
 namespace {
-
-std::string utc_now() {
-  const std::time_t now = std::time(nullptr);
-  std::array<char, sizeof "2000-01-01T00:00:00Z"> text{};
-  std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&now));
-  return text.data();
-}
 
 Program describe_program(const RunRequest& request) {
   Program program{.command = request.program};
@@ -92,6 +84,7 @@ std::optional<Gpu> choose_emulated(const RunRequest& request, const LocalGpus& l
 RunResult run_program(const RunRequest& request) {
   Record outline{.created = utc_now(), .program = describe_program(request), .narrowing = request.narrowing};
   const bool building = needs_building(request);
+  catalogue();  // a damaged file of the user's cards must fail before the program starts
   const LocalGpus local = request.emulate ? LocalGpus{} : find_local_gpus();
   const Interrupts interrupts;
   const TemporaryFolder folder;

@@ -1,7 +1,6 @@
 #include "machine/machine.hpp"
 
-#include <ctime>
-
+#include "base/calendar.hpp"
 #include "base/error.hpp"
 #include "cuda/driver.hpp"
 #include "cuda/samples.hpp"
@@ -10,14 +9,6 @@ namespace warpgauge {
 namespace {
 
 constexpr int oldest_capability = 75;  // that of the kernels' PTX
-
-std::string utc_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts));
-  return text.data();
-}
 
 }  // namespace
 

@@ -97,6 +97,7 @@ class Session {
     if (code.empty()) throw Error("it was loaded as machine code, with no PTX");
     std::vector<ptx::Module> modules;
     unkept_ptx_ = ptx_in(code, compute_capability);
+    modules.reserve(unkept_ptx_.size());
     for (const std::string& text : unkept_ptx_) modules.push_back(ptx::parse(text));
     if (modules.empty())
       throw Error("it has no PTX (build with -arch=sm_{0}, or CMAKE_CUDA_ARCHITECTURES={0})", compute_capability);

@@ -68,11 +68,11 @@ double* untouched(size_t count) {
 // One cycle through a power of two of sectors, in a scattered order.
 void chase(size_t sectors, int loads) {
   constexpr size_t words = 4;
-  auto** data = reinterpret_cast<void**>(untouched(sectors * words));
+  double* data = untouched(sectors * words);
   std::vector<void*> links(sectors * words);
   for (size_t i = 0; i < sectors; ++i) links[i * words] = data + (i * 1664525 + 1013904223) % sectors * words;
-  cudaMemcpy(data, links.data(), links.size() * sizeof(void*), cudaMemcpyHostToDevice);
-  pointer_chase<<<1, 1>>>(data, loads);
+  cudaMemcpy(data, static_cast<const void*>(links.data()), links.size() * sizeof(void*), cudaMemcpyHostToDevice);
+  pointer_chase<<<1, 1>>>(reinterpret_cast<void**>(data), loads);
 }
 
 template <int... all_steps>

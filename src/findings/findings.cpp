@@ -9,6 +9,7 @@ namespace {
 using namespace findings;
 
 constexpr double least_share = 0.1;
+constexpr Seconds least_saving = 1e-6;
 
 constexpr std::array program_rules = {
     launch_failed,  kernel_faults, unsynchronized_timing, long_kernel, startup,       jit_compile,        debug_build,
@@ -23,7 +24,7 @@ bool is_worth_saying(const Record& record, const Finding& finding) {
   if (finding.fault || finding.id == "debug-build") return true;  // it makes every kernel's time meaningless
   const Kernel* kernel = kernel_of(record, finding);
   const Seconds whole = kernel != nullptr ? kernel->total_seconds() : record.time.in_cuda_after_startup();
-  return finding.saves_seconds > 0 && finding.saves_seconds >= least_share * whole;
+  return finding.saves_seconds >= least_saving && finding.saves_seconds >= least_share * whole;
 }
 
 }  // namespace

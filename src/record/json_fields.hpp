@@ -75,8 +75,8 @@ void read(const Source& source, T& value) {
     source.require(name != names.end(), "a known name");
     value = static_cast<T>(name - names.begin());
   } else if constexpr (std::is_integral_v<T>) {
-    source.require(is_whole(json) && (json < 0 ? std::in_range<T>(json.get<std::int64_t>())
-                                               : std::in_range<T>(json.get<std::uint64_t>())),
+    source.require(is_whole(json) && (json.get<double>() < 0 ? std::in_range<T>(json.get<std::int64_t>())
+                                                             : std::in_range<T>(json.get<std::uint64_t>())),
                    "a whole number in range");
     value = json.get<T>();
   } else if constexpr (Optional<T>) {

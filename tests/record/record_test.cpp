@@ -52,6 +52,11 @@ TEST(StoredRecord, KeepsNumbersThatJsonLacks) {
   EXPECT_TRUE(std::isnan(read.findings.at(1).saves_seconds));
 }
 
+TEST(StoredRecord, KeepsTheLargestWholeNumbers) {
+  const Record record{.memory = {UINT64_MAX}};
+  EXPECT_EQ(record_from_json(to_json(record)).memory.peak_device_bytes, UINT64_MAX);
+}
+
 TEST(DamagedRecord, IsRefusedWithTheCause) {
   const std::string text = sample_text();
   EXPECT_THAT(refusal_of(text.substr(0, 999)), HasSubstr("ends too early"));

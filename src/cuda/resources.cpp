@@ -32,8 +32,8 @@ Owned<CUevent_st> make_event() {
   return {event, [](CUevent owned) { WARPGAUGE_DRIVER(cuEventDestroy)(owned); }};
 }
 
-Kernels::Kernels(const char* ptx) {
-  WARPGAUGE_CALL(cuLibraryLoadData, &library_, ptx, nullptr, nullptr, 0, nullptr, nullptr, 0);
+Kernels::Kernels(const void* fat_binary) {
+  WARPGAUGE_CALL(cuLibraryLoadData, &library_, fat_binary, nullptr, nullptr, 0, nullptr, nullptr, 0);
 }
 
 Kernel Kernels::get(const char* name, unsigned blocks, unsigned threads) const {

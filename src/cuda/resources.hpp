@@ -30,10 +30,10 @@ struct Kernel {
   }
 };
 
-// PTX that stays loaded until the process ends, for any context.
+// Code that stays loaded until the process ends, for any context.
 class Kernels {
  public:
-  explicit Kernels(const char* ptx);
+  explicit Kernels(const void* fat_binary);
 
   Kernel get(const char* name, unsigned blocks = 1, unsigned threads = 1) const;
 

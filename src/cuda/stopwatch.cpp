@@ -7,9 +7,10 @@ constexpr unsigned ballast_per_l2 = 3;  // L2 does not evict strictly the oldest
 constexpr unsigned displacing_blocks = 4096, displacing_threads = 256, bytes_per_load = 16;
 
 const Kernels& kernels() {
-  static const Kernels loaded(
-#include "timer_kernels.ptx.inc"
-  );
+  alignas(8) static constexpr unsigned char code[] = {
+#include "timer_kernels.fatbin.inc"
+  };
+  static const Kernels loaded(code);
   return loaded;
 }
 

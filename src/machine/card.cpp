@@ -10,6 +10,10 @@
 namespace warpgauge {
 namespace {
 
+alignas(8) constexpr unsigned char kernel_code[] = {
+#include "machine_kernels.fatbin.inc"
+};
+
 constexpr std::size_t mebibyte = 1 << 20, most_bytes = 1024 * mebibyte, least_bytes = 128 * mebibyte;
 constexpr unsigned block_threads = 256;
 constexpr Seconds time_for_each = 0.3;
@@ -25,9 +29,7 @@ std::size_t scratch_bytes() {
 
 struct Rig {
   const Gpu& card;
-  cuda::Kernels kernels{
-#include "machine_kernels.ptx.inc"
-  };
+  cuda::Kernels kernels{kernel_code};
   std::size_t bytes = scratch_bytes();
   cuda::Owned<void> scratch = cuda::device_memory(bytes);
   Measurements found;

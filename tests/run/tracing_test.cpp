@@ -21,6 +21,7 @@ TEST_P(Tracing, SourceIsBuiltAndItsCopiesOutweighItsKernel) {
   EXPECT_THAT(finding_ids(record), testing::UnorderedElementsAre("startup", "transfer-bound"));
   EXPECT_THAT(source_of(record, finding(record, "transfer-bound")), HasSubstr("cudaMemcpy"));
   EXPECT_THAT(quoted_line(record.sources, kernel(record, "combine").launched_at), HasSubstr("combine<<<"));
+  EXPECT_THAT(kernel(record, "combine").builds, testing::SizeIs(testing::Ge(4)));
   EXPECT_EQ(record.memory.peak_device_bytes, 3ULL * 8 * 60000 * 512);
 }
 

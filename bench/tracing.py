@@ -56,7 +56,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         executable, record, page = folder / "launches", folder / "record.json", folder / "page.html"
-        subprocess.run(["nvcc", "-O2", "-arch=native", Path(__file__).with_name("launches.cu"), "-o", executable], check=True)
+        source = Path(__file__).with_name("launches.cu")
+        subprocess.run(["nvcc", "-O2", "-arch=native", source, "-o", executable], check=True)
         program = [str(executable), str(arguments.launches)]
         short_program = [str(executable), str(min(arguments.launches, 1_000_000))]
         ours = [arguments.warpgauge, "run", "--json", str(record), "--html", str(page), "--"]
@@ -74,7 +75,8 @@ def main() -> int:
             return statistics.median(r.microseconds - p.microseconds for r, p in zip(runs, plain, strict=True))
 
         recorded = json.loads(record.read_text())["kernels"][0]["launches"]
-        print(f"{recorded} launches recorded; untraced, each takes {statistics.median(r.microseconds for r in plain):.2f} µs")
+        untraced = statistics.median(r.microseconds for r in plain)
+        print(f"{recorded} launches recorded; untraced, each takes {untraced:.2f} µs")
         if rival:
             print(f"{'Nsight Systems adds, a launch':34}{added_microseconds(rival):8.2f} µs")
         added_megabytes = max(r.megabytes for r in traced) - min(r.megabytes for r in plain)

@@ -7,8 +7,6 @@
 #include "tracer/call_table.hpp"
 #include "tracer/devices.hpp"
 #include "tracer/images.hpp"
-#include "tracer/launch_callbacks.hpp"
-#include "tracer/launches.hpp"
 #include "tracer/own_work.hpp"
 #include "tracer/streams.hpp"
 
@@ -32,8 +30,6 @@ struct Tables {
 
 CUpti_SubscriberHandle subscriber = nullptr;
 Nanoseconds driver_began = 0;
-LaunchCallbacks launch_callbacks;
-CUpti_CallbackId sign_of_cuda_13 = 0;
 
 thread_local int depth = 0;
 thread_local OpenCall open_call;
@@ -90,9 +86,6 @@ std::optional<Phase> interlude_of(CallKind kind) {
 }
 
 void on_enter(const Entry& entry, const Arguments& arguments) {
-  const bool in_launch = depth != 0 && open_call.call.kind == CallKind::launch;
-  if (in_launch && launch_callbacks.were_switched() && arguments.data.correlationId != open_call.call.correlation)
-    depth = 0;
   if (depth++ == 0) {
     open_call = {.call = {.start = probe::real_now(), .kind = entry.kind, .correlation = arguments.data.correlationId}};
   } else if (interlude_of(entry.kind)) {
@@ -131,30 +124,21 @@ void CUPTIAPI on_callback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_Cal
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) return on_resource(id, *static_cast<const CUpti_ResourceData*>(data));
   if (OwnCalls::under_way()) return;
   const bool runtime = domain == CUPTI_CB_DOMAIN_RUNTIME_API;
-  if (!runtime && id == sign_of_cuda_13) {
-    launch_callbacks.saw_cuda_13();
-    cupti().cuptiEnableCallback(0, subscriber, domain, id);
-    return;
-  }
   Entry& entry = (runtime ? lasting<Tables>().runtime : lasting<Tables>().driver).at(id);
   const Arguments arguments{*static_cast<const CUpti_CallbackData*>(data), entry.per_thread_stream};
   if (arguments.data.callbackSite == CUPTI_API_ENTER) return on_enter(entry, arguments);
   on_exit(entry, arguments, runtime);
-  if (runtime && entry.after == after_runtime_launch) launch_callbacks.after_runtime_launch(subscriber, id);
-  const bool loads = entry.kind == CallKind::load_module || entry.after == handle_derived;
-  if (loads && arguments.status() != 0) launch_callbacks.after_failed_load(subscriber);
 } catch (const std::exception& error) {
   probe::send(events::Note{events::Note::Effect::partial}, std::string("A call was not traced: ") + error.what() + ".");
 }
 
+// The set must not change while the program runs: CUPTI loses count of nested calls on any thread that is inside one.
 void enable_calls(CUpti_CallbackDomain domain, std::array<Entry, max_callback_id>& entries) {
   for (CUpti_CallbackId id = 1; id < max_callback_id; ++id) {
     const char* name = nullptr;
     if (cupti().cuptiGetCallbackName(domain, id, &name) != CUPTI_SUCCESS || name == nullptr) continue;
     static_cast<TracedCall&>(entries[id]) = describe_call(domain, name);
-    if (name == LaunchCallbacks::sign_of_cuda_13) sign_of_cuda_13 = id;
-    if (!entries[id].name.empty() || name == LaunchCallbacks::sign_of_cuda_13)
-      cupti().cuptiEnableCallback(1, subscriber, domain, id);
+    if (!entries[id].name.empty()) cupti().cuptiEnableCallback(1, subscriber, domain, id);
   }
 }
 

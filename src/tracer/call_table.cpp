@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/text.hpp"
+#include "tracer/activity.hpp"
 #include "tracer/event_times.hpp"
 #include "tracer/images.hpp"
 #include "tracer/launches.hpp"
@@ -68,6 +69,8 @@ void allocated_pitch(const Arguments& arguments, OpenCall& open) {
 
 void released(const Arguments& arguments, OpenCall& open) { open.call.address = arguments.as<std::uint64_t>(); }
 
+void before_context_ends(const Arguments& /*arguments*/, OpenCall& /*open*/) { flush_activity(); }
+
 // Where the direction is not given, the two ends together stand for the host's buffer.
 template <bool Destination, bool Source>
 void copied(const Arguments& arguments, OpenCall& open) {
@@ -120,6 +123,7 @@ TracedCall describe_call(CUpti_CallbackDomain domain, std::string_view cupti_nam
   if (kind != kind_rules.end()) traced.kind = kind->kind;
   if (runtime && fits("Launch?(Cooperative)Kernel", name)) traced.after = after_runtime_launch;
   if (runtime && name == "LaunchKernelExC") traced.after = after_extended_runtime_launch;
+  if (runtime && name == "DeviceReset") traced.before = before_context_ends;
   if (runtime) return fits(untraced_runtime, name) ? TracedCall{} : traced;
 
   const auto hook = std::ranges::find_if(driver_hooks, [&](const HookRule& rule) { return fits(rule.pattern, name); });

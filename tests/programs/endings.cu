@@ -34,6 +34,13 @@ void fail() {
   exit(3);
 }
 
+void reset() {
+  work_and_wait();
+  cudaDeviceReset();
+  work_and_wait();
+  cudaDeviceReset();
+}
+
 void leave_running() { work<<<1, 32>>>(device_floats(32), 1000000); }
 
 // As if the user had sent warpgauge a Ctrl-C.
@@ -61,6 +68,7 @@ int main(int argc, char** argv) {
                        {"crash_while_busy", crash_while_busy},
                        {"exit_at_once", exit_at_once},
                        {"fail", fail},
+                       {"reset", reset},
                        {"leave_running", leave_running},
                        {"interrupted", interrupted},
                        {"children", children}});

@@ -38,6 +38,12 @@ TEST_P(Endings, AFailingStatusIsPassedOnAndTheRecordIsWhole) {
   EXPECT_FALSE(outcome.record.partial) << outcome.captured.errors;
 }
 
+TEST_P(Endings, ResettingTheDeviceLosesNothing) {
+  const Outcome outcome = run("endings", "reset");
+  EXPECT_EQ(kernel(outcome.record, "work").launches, 2);
+  EXPECT_FALSE(outcome.record.partial) << outcome.captured.errors;
+}
+
 TEST_P(Endings, AKernelThatNobodyWaitsForIsStillTimed) {
   EXPECT_GT(kernel(run("endings", "leave_running").record, "work").seconds, 1e-3);
 }

@@ -28,6 +28,7 @@ TEST(StoredRecord, OfFormat1OpensWhole) {
   EXPECT_EQ(format_location(finding(record, "bank-conflicts").source), "transpose.cu:14");
   EXPECT_THAT(source_of(record, finding(record, "bank-conflicts")), HasSubstr("tile[tx][ty + r]"));
   EXPECT_GT(record.timeline.spans.size(), 20);
+  EXPECT_EQ(transpose.builds.size(), 6);
 }
 
 TEST(StoredRecord, ReadsBackAsItWasWritten) {

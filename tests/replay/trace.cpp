@@ -70,7 +70,7 @@ std::string record_trace(RunRequest request) {
   request.on_event = [&](int process, events::Type type, std::string_view bytes, std::string_view text) {
     each_event([&](const char* name, auto event) {
       if (type != event.type) return;
-      std::memcpy(&event, bytes.data(), std::min(bytes.size(), sizeof event));
+      bytes.copy(reinterpret_cast<char*>(&event), sizeof event);
       lines += json::dump({{"process", process}, {name, json::write(event)}, {"with", without_folders(text)}}) + "\n";
     });
   };

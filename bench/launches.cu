@@ -9,7 +9,7 @@
 __global__ void empty() {}
 
 int main(int argc, char** argv) {
-  const long count = argc > 1 ? std::atol(argv[1]) : 1000000;
+  const long count = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1000000;
   empty<<<1, 32>>>();
   cudaDeviceSynchronize();
   // The raw counter, which warpgauge does not correct for its pauses, scaled by a clock before the loop.

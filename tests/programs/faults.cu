@@ -18,6 +18,7 @@ __global__ void misaligned(float* values) {
 __global__ void spin(long long nanoseconds) {
   long long start = 0, now = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
+  // NOLINTNEXTLINE(bugprone-infinite-loop)
   do {
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   } while (now - start < nanoseconds);

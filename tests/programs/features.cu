@@ -37,6 +37,7 @@ void two_streams() {
 
 void threads() {
   std::vector<std::thread> workers;
+  workers.reserve(4);
   for (int i = 0; i < 4; ++i) {
     workers.emplace_back([] {
       float* values = device_floats(32);

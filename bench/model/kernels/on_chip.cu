@@ -76,6 +76,7 @@ __device__ void total_in_shared(const float* in, float* out, int n) {
     if (InRegister) own += in[i];
     if (!InRegister) atomicAdd(&total, in[i]);
   }
+  // NOLINTNEXTLINE(bugprone-assignment-in-if-condition)
   if (InRegister && (own = warp_sum(own), threadIdx.x % 32 == 0)) atomicAdd(&total, own);
   __syncthreads();
   if (threadIdx.x == 0) out[blockIdx.x] = total;

@@ -16,6 +16,7 @@ static cublasHandle_t new_handle() {
 template <class Real>
 static std::vector<Real> numbers(int count, int seed) {
   std::vector<Real> values;
+  // NOLINTNEXTLINE(performance-inefficient-vector-operation)
   for (int index = 0; index < count; ++index) values.push_back(Real((index * 7 + index / 5 + seed) % 5 - 2));
   return values;
 }

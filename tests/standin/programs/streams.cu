@@ -139,6 +139,7 @@ SCENARIO(threads) {
   int* numbers = to_device(Ints(4));
   std::vector<std::thread> threads;
   for (int index = 0; index < 4; ++index) {
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation)
     threads.emplace_back([=] {
       for (int digit = 1; digit <= 5; ++digit) append<<<1, 1, 0, cudaStreamPerThread>>>(numbers + index, digit);
       CHECK(cudaSetDevice(99) == cudaErrorInvalidDevice);

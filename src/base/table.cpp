@@ -11,16 +11,14 @@
 namespace warpgauge {
 namespace {
 
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (converter == reinterpret_cast<iconv_t>(-1)) return std::nullopt;
-  std::string text(3 * bytes.size(), 0);
+bool is_utf8(std::string bytes) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-8");
+  std::string text(bytes.size(), 0);
   char *from = bytes.data(), *to = text.data();
   std::size_t unread = bytes.size(), room = text.size();
   iconv(converter, &from, &unread, &to, &room);
   iconv_close(converter);
-  text.resize(text.size() - room);
-  return unread == 0 ? std::optional(text) : std::nullopt;
+  return unread == 0;
 }
 
 void replace_all(std::string& text, std::string_view old, std::string_view replacement) {
@@ -32,18 +30,17 @@ void replace_all(std::string& text, std::string_view old, std::string_view repla
   text = result.append(text, done);
 }
 
-// UTF-8 with plain line ends and spaces, and no byte-order mark.
+// With plain line ends and spaces, and no byte-order mark.
 std::string decode(std::string_view bytes, const std::string& source) {
-  const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  auto text = to_utf8(std::string(bytes), wide ? "UTF-16" : "UTF-8");
-  if (!text && !wide) text = to_utf8(std::string(bytes), "WINDOWS-1252");
-  if (!text || text->find('\0') != std::string::npos)
-    throw Error("{}: this is not text; save it as CSV in UTF-8", source);
-  replace_all(*text, "\uFEFF", "");
-  replace_all(*text, "\u00A0", " ");
-  replace_all(*text, "\r\n", "\n");
-  std::ranges::replace(*text, '\r', '\n');
-  return *text;
+  std::string text(bytes);
+  if (!is_utf8(text) || text.find('\0') != std::string::npos) {
+    throw Error("{}: this is not text in UTF-8; save it as CSV UTF-8", source);
+  }
+  replace_all(text, "\uFEFF", "");
+  replace_all(text, "\u00A0", " ");
+  replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 // The commonest in the header.

@@ -1,7 +1,7 @@
 #pragma once
 
-// Tables as people and spreadsheets save them: UTF-8, UTF-16 or Windows-1252; commas, semicolons or tabs; decimal
-// points or commas; any line ending; quotes; empty rows. Every error names the file and the line.
+// Tables as people and spreadsheets save them, in UTF-8: commas, semicolons or tabs; decimal points or commas;
+// any line ending; quotes; empty rows. Every error names the file and the line.
 
 #include <optional>
 #include <string>

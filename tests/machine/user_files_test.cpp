@@ -24,11 +24,8 @@ Gpu card_in(const TemporaryFolder& folder, const std::string& id) {
 
 TEST(CardTable, ItReadsAsSpreadsheetsSaveIt) {
   const std::string plain = header + "mine,Café,8.6,20,1500,6,192.5\n";
-  std::string wide = "\xFF\xFE";
-  for (const char letter : replaced(plain, "é", "\xE9")) wide += {letter, '\0'};
   for (const std::string& text :
-       {plain, wide, replaced(plain, "é", "\xE9"),
-        "\uFEFF" + header + ",,,\r\n\r\n\"mine\", \"Café\" ,8.6,20,1500,6,192.5,",
+       {plain, "\uFEFF" + header + ",,,\r\n\r\n\"mine\", \"Café\" ,8.6,20,1500,6,192.5,",
         std::string("sep=;\rName;ID;Notes;Compute Capability;Multiprocessors;Clock_MHz;memory_gib;bandwidth_gbs\r"
                     "Café;MINE;\"a;\"\"b\"\"\rc\";8,6;20;1500;6;192,500\r;;;\r")}) {
     const std::vector<Gpu> cards = read_cards(text, "mine.csv");
@@ -36,6 +33,12 @@ TEST(CardTable, ItReadsAsSpreadsheetsSaveIt) {
     EXPECT_EQ(cards[0].id + cards[0].name, "mineCafé");
     EXPECT_EQ(cards[0].fp32_flops(), 2 * 128 * 20 * 1.5e9);
     EXPECT_EQ(cards[0].bandwidth, 192.5e9);
+  }
+}
+
+TEST(CardTable, AnotherEncodingIsNamedAndNeverGuessed) {
+  for (const std::string& text : {header + "mine,Caf\xE9,8.6,20,1500,6,192\n", std::string("\xFF\xFEi\0d\0", 6)}) {
+    EXPECT_THAT(error_of([&] { read_cards(text, "a.csv"); }), HasSubstr("a.csv: this is not text in UTF-8"));
   }
 }
 

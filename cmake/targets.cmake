@@ -31,7 +31,10 @@ function(warpgauge_helper target)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
     INSTALL_RPATH "$ORIGIN;$ORIGIN/..")
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  warpgauge_precompile(${target})
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL EXECUTABLE)  # those are compiled with other options
+    warpgauge_precompile(${target})
+  endif()
   if(ARG_EXPORTS)
     cmake_path(ABSOLUTE_PATH ARG_EXPORTS BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     # With its own C++ library it cannot clash with the program's, and the probe can tell whose clock reads are whose.

@@ -54,3 +54,17 @@ function(warpgauge_embed name file)
   file(COPY_FILE ${WARPGAUGE_GENERATED_DIR}/${name}.new ${WARPGAUGE_GENERATED_DIR}/${name}.inc ONLY_IF_DIFFERENT)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
 endfunction()
+
+# warpgauge_embed_all(name pattern [AFTER text]): "<name>.inc" holds every matching file as a string literal, each
+# followed by that text.
+function(warpgauge_embed_all name pattern)
+  cmake_parse_arguments(ARG "" "AFTER" "" ${ARGN})
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set(includes "")
+  foreach(file ${files})
+    cmake_path(GET file FILENAME part)
+    warpgauge_embed(${name}/${part} ${file})
+    string(APPEND includes "#include \"${name}/${part}.inc\"\n${ARG_AFTER}\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${WARPGAUGE_GENERATED_DIR}/${name}.inc CONTENT "${includes}" @ONLY)
+endfunction()
